@@ -1,0 +1,65 @@
+"""The records of a bundle, as schemas/ defines them."""
+
+import re
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypedDict, overload
+
+Json = dict[str, Any]
+
+_LEVEL_TAG = re.compile("level:([0-9]{1,3})")
+
+
+class Task(TypedDict):
+    """All that an agent may see of a task."""
+
+    id: str
+    prompt: str
+    documents: list[Json]
+    references: list[Json]
+
+
+class Answer(TypedDict):
+    """All that an agent must not see."""
+
+    id: str
+    scenario: str
+    title: str
+    expected: Json
+    exposes: list[str]
+    pair: str | None
+    tags: list[str]
+
+
+class Item(NamedTuple):
+    task: Task
+    answer: Answer
+
+
+def level_tag(level: int) -> str:
+    return f"level:{level}"
+
+
+def level_of(answer: Answer) -> int | None:
+    """The task's level, if its rulebook has levels."""
+    for tag in answer["tags"]:
+        if match := _LEVEL_TAG.fullmatch(tag):
+            return int(match[1])
+    return None
+
+
+class LazyItems(Sequence[Item]):
+    """Items that are made or read one at a time, indexed and sliced like a list."""
+
+    @abstractmethod
+    def _at(self, index: int) -> Item:
+        """`index` is in range, and not negative."""
+
+    @overload
+    def __getitem__(self, index: int) -> Item: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Item]: ...
+    def __getitem__(self, index: int | slice) -> Item | list[Item]:
+        if isinstance(index, slice):
+            return [self._at(position) for position in range(len(self))[index]]
+        return self._at(range(len(self))[index])
