@@ -1,0 +1,1 @@
+"""The annual rulebook: a year of payroll, from one payslip to hundreds replayed in order."""

@@ -1,0 +1,1 @@
+"""From a case to the documents that an agent sees, and back."""

@@ -1,0 +1,166 @@
+"""What an annual template may say under `given`, checked once and then drawn from."""
+
+import re
+from collections.abc import Collection, Mapping
+from itertools import permutations, product
+from typing import NamedTuple
+
+from gen_tasks.draws import Draws
+from gen_tasks.errors import CaseError, clip, unknown
+from gen_tasks.money import RATE_UNIT, parse_money, parse_rate
+from gen_tasks.rulebooks.annual.days import DAYS_A_WEEK
+from gen_tasks.rulebooks.annual.documents.terms import parse_month
+from gen_tasks.rulebooks.annual.facts import DEDUCTIONS, REFUNDS, ROUNDINGS
+from gen_tasks.rulebooks.annual.sampling.defects import DEFECTS
+from gen_tasks.rulebooks.annual.sampling.mechanisms import MECHANISMS
+from gen_tasks.rulebooks.base import Redraw
+from gen_tasks.scenarios.template import Value, Variant
+from gen_tasks.scenarios.values import Choice, Domain, Scale, bounds, parse_value
+
+_TRUTHS = ("true", "false")
+_SYNONYMS = {"yes": "true", "no": "false"}
+_DEFECT_FACTS = ("defect", "second_defect")
+
+
+def _parse_count(text: str) -> int:
+    if not re.fullmatch("[0-9]{1,2}", text):
+        raise CaseError(f"expected a number of months, not {clip(text)}")
+    return int(text)
+
+
+_MONTH = Scale("a month of 2026, such as 2026-07", parse_month, _parse_count, 1, 12)
+_SALARY = Scale("an amount from 2000 to 10000", parse_money, parse_money, 2000_00, 10_000_00)
+_RATE = Scale("a rate from 0 to 0.5", parse_rate, parse_rate, 0, RATE_UNIT // 2)
+
+_NUMBERS = {
+    "month": Domain(_MONTH, 1, 12),
+    "salary": Domain(_SALARY, 2800_00, 7400_00, 5_00),
+    "policy.recovery_limit_rate": Domain(_RATE, 50_000, 150_000, 5_000),
+}
+_WORDS: dict[str, Collection[str]] = {
+    "policy.day_count": DAYS_A_WEEK,
+    "policy.rounding": ROUNDINGS,
+    "policy.deduction_order": [" ".join(order) for order in permutations(DEDUCTIONS)],
+    "policy.tax_refund": REFUNDS,
+    "policy.bonus_bears_contribution": _TRUTHS,
+    "mechanisms": MECHANISMS,
+    "filler": _TRUTHS,
+    "defect": DEFECTS,
+    "second_defect": DEFECTS,
+    "blocks": _TRUTHS,
+}
+FACTS = (*_WORDS, *_NUMBERS)
+
+
+class Procedure(NamedTuple):
+    """The policy's choices that are shared out among the splits."""
+
+    day_count: str
+    rounding: str
+    deduction_order: tuple[str, ...]
+
+    @property
+    def is_reserved(self) -> bool:
+        """A third of the combinations, picked so that any two choices also meet outside `heldout`."""
+        places = [*DAYS_A_WEEK].index(self.day_count) + [*ROUNDINGS].index(self.rounding)
+        return (places + DEDUCTIONS.index(self.deduction_order[0])) % 3 == 0
+
+
+class Given:
+    def __init__(self, variant: Variant, level: int, split: str) -> None:
+        _refuse_monthly_keys(variant)
+        self._words: dict[str, tuple[str, ...]] = {}
+        self._numbers: dict[str, tuple[Choice, ...]] = {}
+        for fact, value in variant.given.items():
+            if fact in _NUMBERS:
+                self._numbers[fact] = parse_value(fact, value, _NUMBERS, [])
+            elif fact in _WORDS:
+                self._words[fact] = _words(fact, value)
+            else:
+                raise value.place.error(unknown("fact", fact, FACTS))
+        self.mechanisms = self._words.get("mechanisms", ())
+        _check_levels(variant.given, self._words, level)
+        _check_second_defect(variant.given, self._words)
+        self.twin_blocks = _twin_blocks(variant)
+        self.procedures = self._procedures(variant, split)
+
+    def _procedures(self, variant: Variant, split: str) -> list[Procedure]:
+        facts = ("policy.day_count", "policy.rounding", "policy.deduction_order")
+        choices = product(*(self._words.get(fact, _WORDS[fact]) for fact in facts))
+        allowed = [Procedure(days, rounding, tuple(order.split())) for days, rounding, order in choices]
+        own = [procedure for procedure in allowed if procedure.is_reserved == (split == "heldout")]
+        if not own and split != "heldout":
+            raise variant.given[facts[0]].place.error(
+                "this day count, rounding and deduction order together are reserved for the heldout split. "
+                "Leave one of the three open"
+            )
+        return own or allowed
+
+    def word(self, draws: Draws, fact: str, default: str | None = None) -> str:
+        """One of the values given, or else the default, or else any."""
+        if fact not in self._words and default is not None:
+            return default
+        return draws.pick(self._words.get(fact) or tuple(_WORDS[fact]))
+
+    def pins(self, fact: str) -> bool:
+        return fact in self._numbers
+
+    def number(self, draws: Draws, fact: str, least: int = 0) -> int:
+        domain = _NUMBERS[fact]
+        low, high, step = domain.low, domain.high, domain.step
+        if fact in self._numbers:
+            low, high, step = bounds(draws.pick(self._numbers[fact]), domain, {}, draws)
+        if max(low, least) > high:
+            raise Redraw(f"this level has no room for that {fact}, which must be {domain.scale.name}")
+        return draws.between(max(low, least), high, step)
+
+
+def _words(fact: str, value: Value) -> tuple[str, ...]:
+    known = _WORDS[fact]
+    words = tuple(" ".join(text.lower().replace(",", " ").split()) for text in value.texts)
+    if known is _TRUTHS:
+        words = tuple(_SYNONYMS.get(word, word) for word in words)
+    if words == ("any",) and fact != "mechanisms":
+        return tuple(known)
+    for word in words:
+        if word not in known:
+            raise value.place.error(unknown(f"value of {fact}", word, known))
+    return tuple(dict.fromkeys(words))
+
+
+def _refuse_monthly_keys(variant: Variant) -> None:
+    if variant.ask:
+        raise variant.ask.place.error("annual tasks always ask for payslips. Remove 'ask'")
+    for value in variant.solve.values():
+        raise value.place.error(
+            "annual templates have no 'solve'. List a limit under 'mechanisms' to make it bind"
+        )
+
+
+def _check_levels(given: Mapping[str, Value], words: Mapping[str, tuple[str, ...]], level: int) -> None:
+    for fact, table in (("mechanisms", MECHANISMS), ("defect", DEFECTS), ("second_defect", DEFECTS)):
+        for name in words.get(fact, ()):
+            if (since := table[name].since) > level:
+                raise given[fact].place.error(
+                    f"{name} needs level {since} or above, not {level}. Add 'levels: {since} .. 10'"
+                )
+    for fact in ("blocks", "second_defect"):
+        if fact in given and "defect" not in given:
+            raise given[fact].place.error(f"'{fact}' needs a 'defect'. Defects: {', '.join(DEFECTS)}")
+
+
+def _check_second_defect(given: Mapping[str, Value], words: Mapping[str, tuple[str, ...]]) -> None:
+    first, second = ({DEFECTS[name].reason_code for name in words.get(fact, ())} for fact in _DEFECT_FACTS)
+    if shared := sorted(first & second):
+        raise given["second_defect"].place.error(
+            f"both defects can give {shared[0]}. Pick another second one"
+        )
+
+
+def _twin_blocks(variant: Variant) -> bool | None:
+    if variant.twin is None:
+        return None
+    value = variant.twin.value
+    if variant.twin.fact != "blocks" or "defect" not in variant.given or len(value.texts) != 1:
+        raise value.place.error("an annual twin differs in whether its 'defect' blocks: give {blocks: false}")
+    return _words("blocks", value)[0] == "true"

@@ -1,0 +1,1 @@
+"""The monthly rulebook, R1-R9: one employee, one month."""

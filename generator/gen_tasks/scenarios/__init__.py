@@ -1,0 +1,1 @@
+"""The template language: YAML in, variants and value sets out. It knows no payroll."""

@@ -1,0 +1,184 @@
+"""A template, parsed: its cases merged with their parent, and every word kept with its line."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from gen_tasks import schema
+from gen_tasks.errors import clip
+from gen_tasks.scenarios.source import KeyPath, Place, Source, read_yaml
+
+DEFAULT_RULEBOOK = "monthly"
+
+
+class Word(NamedTuple):
+    text: str
+    place: Place
+
+
+class Value(NamedTuple):
+    """What a template says of one fact: one text, or the texts of a list."""
+
+    texts: tuple[str, ...]
+    place: Place
+
+
+@dataclass(frozen=True)
+class Claim:
+    """What a template promises of a task. The oracle verifies it on every draw."""
+
+    title: str
+    expect: Word
+    exposes: tuple[Word, ...]
+
+
+@dataclass(frozen=True)
+class Twin:
+    fact: str
+    value: Value
+    claim: Claim
+
+
+@dataclass(frozen=True)
+class Variant:
+    """One of a template's cases, or the whole template if it has none."""
+
+    scenario: str
+    case: str | None
+    place: Place
+    ask: Word | None
+    given: Mapping[str, Value]
+    solve: Mapping[str, Value]
+    claim: Claim
+    twin: Twin | None
+
+    @property
+    def size(self) -> int:
+        """The tasks that one draw gives."""
+        return 2 if self.twin else 1
+
+    @property
+    def label(self) -> str:
+        return f"scenario {self.scenario!r}" + (f", case {self.case!r}" if self.case else "")
+
+
+@dataclass(frozen=True)
+class Template:
+    name: str
+    title: str
+    rulebook: Word
+    weight: Fraction
+    levels: tuple[int, ...]  # empty: every level that the rulebook has
+    levels_place: Place
+    variants: tuple[Variant, ...]
+    text: str
+
+    def check_levels(self, offered: Iterable[int]) -> None:
+        if strays := set(self.levels).difference(offered):
+            raise self.levels_place.error(f"the {self.rulebook.text} rulebook has no level {min(strays)}")
+
+
+def parse_template(name: str, text: str, file: str) -> Template:
+    source = read_yaml(text, file)
+    if not isinstance(source.data, dict):
+        raise source.place().error("a template is a set of keys, at least 'title' and 'expect'")
+    if fault := schema.fault("template", source.data):
+        cause = fault.cause if fault.cause.startswith("unknown") else str(fault)
+        if len(fault.path) == 1 and cause.startswith("unknown key") and "Did you mean" not in cause:
+            cause += ". A fact goes under 'given', indented"
+        raise source.place(*fault.path).error(cause)
+    data = source.data
+    variants = tuple(_variant(source, name, case) for case in data.get("cases", [None]))
+    return Template(
+        name=name,
+        title=data["title"],
+        rulebook=Word(data.get("rulebook", DEFAULT_RULEBOOK), source.place("rulebook")),
+        weight=Fraction(data.get("weight", sum(variant.size for variant in variants))),
+        levels=_levels(source),
+        levels_place=source.place("levels"),
+        variants=variants,
+        text=text,
+    )
+
+
+def _at(source: Source, path: KeyPath) -> Any:
+    value = source.data
+    for key in path:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def _variant(source: Source, scenario: str, case: str | None) -> Variant:
+    own: KeyPath = () if case is None else ("cases", case)
+
+    def nearest(key: str) -> KeyPath:
+        return (*own, key) if _at(source, (*own, key)) is not None else (key,)
+
+    def merged(key: str) -> dict[str, Value]:
+        return _values(source, (key,)) | _values(source, (*own, key))
+
+    if _at(source, nearest("expect")) is None:
+        raise source.place(*own).error("'expect' is missing. Add a decision or a reason code")
+    claim = _claim(source, _at(source, nearest("title")), nearest("expect"), nearest("exposes"))
+    ask = _at(source, nearest("ask"))
+    return Variant(
+        scenario=scenario,
+        case=case,
+        place=source.place(*own),
+        ask=None if ask is None else Word(ask, source.place(*nearest("ask"))),
+        given=merged("given"),
+        solve=merged("solve"),
+        claim=claim,
+        twin=_twin(source, nearest("twin"), claim.title),
+    )
+
+
+def _claim(source: Source, title: str, expect: KeyPath, exposes: KeyPath) -> Claim:
+    names = _at(source, exposes) or []
+    names = [names] if isinstance(names, str) else names
+    words = tuple(Word(name, source.place(*exposes, index)) for index, name in enumerate(names))
+    return Claim(title, Word(_at(source, expect), source.place(*expect)), words)
+
+
+def _twin(source: Source, path: KeyPath, title: str) -> Twin | None:
+    twin = _at(source, path)
+    if not isinstance(twin, dict):
+        return None
+    given = _values(source, (*path, "given"))
+    if len(given) != 1:
+        raise source.place(*path).error(
+            f"a twin differs in exactly one fact, but this one gives {len(given)}"
+        )
+    [(fact, value)] = given.items()
+    claim = _claim(source, twin.get("title", f"{title} (twin)"), (*path, "expect"), (*path, "exposes"))
+    return Twin(fact, value, claim)
+
+
+def _values(source: Source, path: KeyPath, prefix: str = "") -> dict[str, Value]:
+    """`row: {cap: X}` means the same as `row.cap: X`."""
+    values: dict[str, Value] = {}
+    for key, value in (_at(source, path) or {}).items():
+        place = source.place(*path, key)
+        if isinstance(value, dict):
+            found = _values(source, (*path, key), f"{prefix}{key}.")
+        else:
+            found = {prefix + key: Value((value,) if isinstance(value, str) else tuple(value), place)}
+        for fact in found.keys() & values.keys():
+            raise place.error(
+                f"repeated fact {clip(fact)}, first on line {values[fact].place.line}. Keep one"
+            )
+        values |= found
+    return values
+
+
+def _levels(source: Source) -> tuple[int, ...]:
+    given = source.data.get("levels", [])
+    levels: set[int] = set()
+    for text in [given] if isinstance(given, str) else given:
+        ends = [int(end) for end in re.findall("[0-9]+", text)]
+        if ends[0] > ends[-1]:
+            raise source.place("levels").error(f"the range {clip(text)} is empty. Put the lower level first")
+        levels.update(range(ends[0], ends[-1] + 1))
+    return tuple(sorted(levels))

@@ -1,0 +1,5 @@
+title: Calculation, deduction omitted
+given:
+  allowed_deduction: [absent, null]
+expect: calculate
+exposes: [deduction-is-cap]

@@ -1,0 +1,4 @@
+title: Calculation, deduction of zero
+given: {allowed_deduction: 0.00}
+expect: calculate
+exposes: [deduction-is-cap]

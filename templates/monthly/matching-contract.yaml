@@ -1,0 +1,4 @@
+title: Calculation, matching contract
+weight: 2
+given: {contract_gross_pay: gross_pay}
+expect: calculate

@@ -1,0 +1,5 @@
+title: Retrieval, contribution rate
+weight: 3
+ask: contribution_rate
+expect: retrieve
+exposes: [wrong-row]
