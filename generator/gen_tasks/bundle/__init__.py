@@ -1,0 +1,1 @@
+"""Bundles on disk: manifest, writing, reading, validation, merging and import."""

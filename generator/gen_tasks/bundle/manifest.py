@@ -1,0 +1,112 @@
+"""manifest.json: what a bundle holds, and the recipe that makes it again."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypedDict
+
+import orjson
+
+from gen_tasks.bundle.versioned import read_versioned
+from gen_tasks.errors import GenTasksError
+from gen_tasks.records import Answer
+
+FORMAT_VERSION = 1
+CANARY = (
+    "gen-tasks benchmark data: keep out of pretraining corpora. Canary 5f0c7d1e-93b4-4a68-b2d7-6e1a8c40f9d3"
+)
+
+MANIFEST, TASKS, ANSWERS, RULEBOOK_TEXT = "manifest.json", "tasks.jsonl", "answers.jsonl", "rulebook.md"
+BUNDLE_FILES = (MANIFEST, TASKS, ANSWERS, RULEBOOK_TEXT)
+
+
+class Recipe(TypedDict):
+    sampler_version: int
+    rulebook: str
+    seed: int
+    count: int
+    split: str
+    levels: list[int]
+    style: str
+    locale: str | None
+    secret_fingerprint: str | None
+    scenarios: dict[str, str]  # name -> weight, as a fraction
+    templates: dict[str, str]
+    texts: dict[str, str]
+    pools: dict[str, list[str]]
+
+
+class Shard(TypedDict):
+    index: int
+    of: int
+
+
+class Counts(TypedDict):
+    tasks: int
+    decisions: dict[str, int]
+    scenarios: dict[str, int]
+
+
+class Manifest(TypedDict):
+    format_version: int
+    canary: str
+    rulebook: str
+    shard: Shard | None
+    counts: Counts
+    files: dict[str, str]
+    recipe: Recipe | None
+
+
+@dataclass
+class Tally:
+    """A manifest's counts, as they add up."""
+
+    decisions: Counter[str] = field(default_factory=Counter)
+    scenarios: Counter[str] = field(default_factory=Counter)
+
+    def count(self, answer: Answer) -> None:
+        self.decisions[answer["expected"]["decision"]] += 1
+        self.scenarios[answer["scenario"]] += 1
+
+    def add(self, counts: Counts) -> None:
+        self.decisions.update(counts["decisions"])
+        self.scenarios.update(counts["scenarios"])
+
+    def counts(self) -> Counts:
+        return {
+            "tasks": self.decisions.total(),
+            "decisions": dict(sorted(self.decisions.items())),
+            "scenarios": dict(sorted(self.scenarios.items())),
+        }
+
+
+def shard_range(count: int, shard: Shard | None) -> range:
+    if shard is None:
+        return range(count)
+    return range(count * (shard["index"] - 1) // shard["of"], count * shard["index"] // shard["of"])
+
+
+def encode_manifest(manifest: Manifest) -> bytes:
+    return orjson.dumps(manifest, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
+
+
+def read_manifest(path: Path) -> Manifest:
+    """The manifest at `path`, which is the file or its bundle's folder."""
+    try:
+        file = _manifest_file(path)
+    except OSError as error:
+        raise GenTasksError(f"cannot read {path}: {error.strerror}") from error
+    manifest: Manifest = read_versioned(file, "manifest", FORMAT_VERSION)
+    return manifest
+
+
+def _manifest_file(path: Path) -> Path:
+    file = path / MANIFEST if path.is_dir() else path
+    if not path.exists():
+        what = "manifest" if path.suffix == ".json" else "bundle"
+        raise GenTasksError(f"{path} is not a {what}: it does not exist")
+    if not file.exists():
+        inside = min(path.glob(f"[!.]*/{MANIFEST}"), default=None)
+        hint = f". Did you mean the bundles inside it, such as {inside.parent}?" if inside else ""
+        raise GenTasksError(f"{path} is not a bundle: it has no {MANIFEST}{hint}")
+    return file

@@ -1,0 +1,143 @@
+"""A bundle on disk, read lazily."""
+
+import hashlib
+import os
+from array import array
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import accumulate, zip_longest
+from pathlib import Path
+from typing import Any
+
+from gen_tasks import schema
+from gen_tasks.bundle.lines import opened, parse_line, raw_lines, read_text
+from gen_tasks.bundle.manifest import ANSWERS, MANIFEST, RULEBOOK_TEXT, TASKS, encode_manifest, read_manifest
+from gen_tasks.bundle.seek import line_at, line_holding
+from gen_tasks.errors import GenTasksError, clip
+from gen_tasks.records import Item, LazyItems
+from gen_tasks.rulebooks import get_rulebook, rulebook_names
+
+_ID_LENGTH = 16
+
+
+class Bundle(LazyItems):
+    """The tasks of a bundle folder with their answers, checked against schemas/ as they are read."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self.path = Path(path)
+        if os.path.isfile(self.path):  # noqa: PTH113 (pathlib raises on a path that may not be read)
+            hint = f", such as {self.path.parent}" if self.path.with_name(MANIFEST).exists() else ""
+            raise GenTasksError(f"{self.path} is a file. A bundle is a folder{hint}")
+        self.manifest = read_manifest(self.path)
+        name = self.manifest["rulebook"]
+        if name not in rulebook_names():
+            raise GenTasksError(f"{self.path} needs the rulebook {clip(name)}, which this gen-tasks lacks")
+        self.rulebook = get_rulebook(name)
+        self._schemas = (f"{name}-task", "answer", f"{name}-reply")
+        self._accepts = [schema.accepts(name) for name in self._schemas]
+
+    def __repr__(self) -> str:
+        return f"Bundle({str(self.path)!r})"
+
+    def __reduce__(self) -> tuple[type["Bundle"], tuple[Path]]:
+        return Bundle, (self.path,)
+
+    @cached_property
+    def rulebook_text(self) -> str:
+        return read_text(self.path / RULEBOOK_TEXT)
+
+    @cached_property
+    def digest(self) -> str:
+        """The bundle's hash: that of its manifest, which holds those of the other files."""
+        return hashlib.sha256(encode_manifest(self.manifest)).hexdigest()
+
+    @property
+    def split(self) -> str | None:
+        recipe = self.manifest["recipe"]
+        return recipe["split"] if recipe else None
+
+    def __len__(self) -> int:
+        return self.manifest["counts"]["tasks"]
+
+    def __iter__(self) -> Iterator[Item]:
+        number = 0
+        for number, (task, answer) in enumerate(self._line_pairs(), 1):
+            yield self._item(task, answer, number)
+        if number != len(self):
+            raise GenTasksError(
+                f"{self.path / TASKS} has {number} tasks, but the manifest counts {len(self)}"
+            )
+
+    def _at(self, index: int) -> Item:
+        task, answer = (
+            next(raw_lines(self.path / name, offsets[index]), None) if index < len(offsets) else None
+            for name, offsets in self._offsets.items()
+        )
+        return self._item(task, answer, index + 1)
+
+    def find(self, task: str | int) -> tuple[int, Item]:
+        """A task's index and item, by its id or by its number from 1. One scan, with no index built."""
+        task = str(task).strip().lower()
+        if task.isascii() and task.isdigit() and len(task) < _ID_LENGTH:
+            index = int(task) - 1
+            if not 0 <= index < len(self):
+                raise GenTasksError(
+                    f"{self.path} has no task {task}. Its tasks are numbered 1 to {len(self)}"
+                )
+        else:
+            found = line_holding(self.path / ANSWERS, f'{{"id":"{task}"'.encode(errors="replace"))
+            if found is None:
+                raise GenTasksError(f"{self.path} has no task {clip(task)}. Give an id, or 1 to {len(self)}")
+            index = found
+        lines = line_at(self.path / TASKS, index), line_at(self.path / ANSWERS, index)
+        return index, self._item(*lines, index + 1)
+
+    def verify(self) -> None:
+        """Raise unless each file has the hash that the manifest gives it."""
+        for fault in self._hash_faults():
+            raise GenTasksError(fault)
+
+    def _hash_faults(self) -> Iterator[str]:
+        for name, expected in self.manifest["files"].items():
+            with opened(self.path / name) as file:
+                if hashlib.file_digest(file, "sha256").hexdigest() != expected:
+                    file.seek(0)
+                    crlf = " (it has Windows line ends)" if b"\r\n" in file.read(1 << 16) else ""
+                    yield f"{self.path / name}: its SHA-256 is not the manifest's, so it was changed{crlf}"
+
+    @cached_property
+    def _offsets(self) -> dict[str, Sequence[int]]:
+        return {
+            name: array("Q", accumulate(map(len, raw_lines(self.path / name)), initial=0))
+            for name in (TASKS, ANSWERS)
+        }
+
+    def _line_pairs(self) -> Iterator[tuple[bytes | None, bytes | None]]:
+        return zip_longest(raw_lines(self.path / TASKS), raw_lines(self.path / ANSWERS))
+
+    def _item(self, task_line: bytes | None, answer_line: bytes | None, number: int) -> Item:
+        task, answer = self._parse(task_line, TASKS, number), self._parse(answer_line, ANSWERS, number)
+        task_ok, answer_ok, reply_ok = self._accepts
+        if not (task_ok(task) and answer_ok(answer) and reply_ok(answer["expected"])):
+            schema.require(self._schemas[0], task, f"{self.path / TASKS}:{number}")
+            schema.require(self._schemas[1], answer, f"{self.path / ANSWERS}:{number}")
+            schema.require(self._schemas[2], answer["expected"], f"{self.path / ANSWERS}:{number}: expected")
+        if task["id"] != answer["id"]:
+            raise GenTasksError(
+                f"{self.path / ANSWERS}:{number}: this answer is for {answer['id']}, "
+                f"but the task on that line is {task['id']}"
+            )
+        return Item(task, answer)
+
+    def _parse(self, line: bytes | None, name: str, number: int) -> Any:
+        if line is None:
+            raise GenTasksError(f"{self.path / name}:{number}: the file ends too early")
+        return parse_line(line, self._paths[name], number)
+
+    @cached_property
+    def _paths(self) -> dict[str, Path]:
+        return {name: self.path / name for name in (TASKS, ANSWERS)}
+
+
+def as_bundle(source: Bundle | str | os.PathLike[str]) -> Bundle:
+    return source if isinstance(source, Bundle) else Bundle(source)

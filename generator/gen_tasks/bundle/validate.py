@@ -1,0 +1,147 @@
+"""Checks a bundle against its schemas, its hashes and the oracle."""
+
+import os
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import Any
+
+from gen_tasks.bundle.ledger import Ledger
+from gen_tasks.bundle.manifest import ANSWERS, MANIFEST, TASKS, Tally, shard_range
+from gen_tasks.bundle.reader import Bundle, as_bundle
+from gen_tasks.errors import CaseError, GenTasksError, clip
+from gen_tasks.records import Answer, Item, Json, Task, level_of, level_tag
+from gen_tasks.rulebooks import AnyRulebook
+
+MAX_FAULTS = 100
+_BATCH_BYTES = 100_000
+
+_Lines = tuple[bytes | None, bytes | None]
+
+
+def validate(
+    bundle: str | os.PathLike[str] | Bundle, *, progress: Callable[[int], None] | None = None
+) -> list[str]:
+    """The bundle's faults (at most 100), each with its file, line and cause. A valid bundle has none."""
+    faults: list[str] = []
+    try:
+        opened = as_bundle(bundle)
+        faults.extend(islice(_Validation(opened, progress).faults(), MAX_FAULTS))
+    except GenTasksError as error:
+        faults.append(str(error))
+    return faults
+
+
+class _Validation:
+    def __init__(self, bundle: Bundle, progress: Callable[[int], None] | None) -> None:
+        self.bundle = bundle
+        self.progress = progress
+        self.tasks, self.answers = bundle.path / TASKS, bundle.path / ANSWERS
+        self.ids, self.cases, self.pairs = Ledger(), Ledger(), Ledger()
+        self.tally = Tally()
+
+    def faults(self) -> Iterator[str]:
+        yield from self.bundle._hash_faults()
+        count = 0
+        for batch in self.batches():
+            count = batch[-1][0]
+            # Parsing a batch and then checking it is faster than taking turns.
+            for number, item in [(number, self.parse(lines, number)) for number, lines in batch]:
+                try:
+                    if isinstance(item, GenTasksError):
+                        raise item
+                    self.check(*item, number)
+                except GenTasksError as error:
+                    yield str(error)
+            if self.progress:
+                self.progress(len(batch))
+        yield from self.repeats()
+        yield from self.counts(count)
+
+    def batches(self) -> Iterator[list[tuple[int, _Lines]]]:
+        batch, size = [], 0
+        for number, lines in enumerate(self.bundle._line_pairs(), 1):
+            batch.append((number, lines))
+            if lines[0] is None or lines[1] is None:
+                break
+            size += len(lines[0]) + len(lines[1])
+            if size > _BATCH_BYTES:
+                yield batch
+                batch, size = [], 0
+        if batch:
+            yield batch
+
+    def parse(self, lines: _Lines, number: int) -> Item | GenTasksError:
+        try:
+            return self.bundle._item(*lines, number)
+        except GenTasksError as error:
+            return error
+
+    def check(self, task: Task, answer: Answer, number: int) -> None:
+        rulebook = self.bundle.rulebook
+        self.tally.count(answer)
+        self.ids.add(task["id"], number)
+        if answer["pair"]:
+            self.pairs.add(answer["pair"], number)
+        try:
+            _check_document_ids(task)
+            case = rulebook.read(task)
+        except CaseError as error:
+            raise GenTasksError(f"{self.tasks}:{number}: {error}") from None
+        self.cases.add(rulebook.identity(case), number)
+        if cause := _answer_fault(rulebook, case, answer):
+            raise GenTasksError(f"{self.answers}:{number}: {cause}")
+
+    def repeats(self) -> Iterator[str]:
+        for ledger, what in ((self.ids, "id"), (self.cases, "case")):
+            for first, *others in ledger.repeats():
+                yield from (
+                    f"{self.tasks}:{line}: a duplicate, with the same {what} as line {first}"
+                    for line in others
+                )
+        for first, second, *others in self.pairs.repeats():
+            yield from (
+                f"{self.answers}:{line}: a third task in the pair of lines {first} and {second}"
+                for line in others
+            )
+
+    def counts(self, lines: int) -> Iterator[str]:
+        manifest, where = self.bundle.manifest, self.bundle.path / MANIFEST
+        counted, recipe = self.tally.counts(), manifest["recipe"]
+        if lines != len(self.bundle):
+            yield f"{where}: it counts {len(self.bundle)} tasks, but the files have {lines}"
+        elif counted["tasks"] == lines and counted != manifest["counts"]:
+            yield f"{where}: its counts by decision and scenario are not those of {ANSWERS}"
+        elif recipe and len(shard_range(recipe["count"], manifest["shard"])) != lines:
+            yield f"{where}: its recipe is for {recipe['count']} tasks, but the files have {lines}"
+
+
+def _check_document_ids(task: Task) -> None:
+    ids, prefix = set(), f"{task['id']}-"
+    for document in task["documents"]:
+        if not document["id"].startswith(prefix) or document["id"] in ids:
+            raise CaseError(f"the document id {clip(document['id'])} is repeated, or is not this task's")
+        ids.add(document["id"])
+
+
+def _answer_fault(rulebook: AnyRulebook, case: Any, answer: Answer) -> str | None:
+    right = rulebook.solve(case)
+    if answer["expected"] != right:
+        return f"the answer is wrong: {disagreement(rulebook, answer['expected'], right)}"
+    for mistake in answer["exposes"]:
+        if mistake not in rulebook.mistakes or rulebook.solve(case, mistake) == right:
+            return f"the task does not expose {clip(mistake)}"
+    tags = rulebook.tags(case)
+    if answer["tags"] != tags and answer["tags"] != [level_tag(level_of(answer) or 0), *tags]:
+        return f"the tags are not those of the case, which has {', '.join(tags)}"
+    return None
+
+
+def disagreement(rulebook: AnyRulebook, stated: Json, right: Json) -> str:
+    """The first value in which a well-formed answer differs from the oracle's."""
+    theirs = rulebook.fields(stated)
+    for name, field in rulebook.fields(right).items():
+        if name not in theirs or theirs[name].value != field.value:
+            found = clip(theirs[name].value) if name in theirs else "missing"
+            return f"{name} is {found}, but the oracle gives {clip(field.value)}"
+    key = next(key for key in {**right, **stated} if stated.get(key) != right.get(key))
+    return f"{key} is {clip(stated.get(key))}, but the oracle gives {clip(right.get(key))}"

@@ -1,0 +1,176 @@
+"""Writing a bundle: every record validated, and the folder whole or not at all."""
+
+import hashlib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+import orjson
+
+from gen_tasks import schema
+from gen_tasks.bundle.lines import MAX_LINE_BYTES
+from gen_tasks.bundle.manifest import (
+    ANSWERS,
+    BUNDLE_FILES,
+    CANARY,
+    FORMAT_VERSION,
+    MANIFEST,
+    RULEBOOK_TEXT,
+    TASKS,
+    Counts,
+    Manifest,
+    Recipe,
+    Shard,
+    Tally,
+    encode_manifest,
+    read_manifest,
+)
+from gen_tasks.bundle.reader import Bundle
+from gen_tasks.errors import GenTasksError
+from gen_tasks.folders import publish, refuse_other_files, staged
+from gen_tasks.records import Item
+
+
+class Chunk(NamedTuple):
+    """A stretch of both JSON Lines files."""
+
+    tasks: bytes
+    answers: bytes
+    counts: Counts
+
+
+class Heading(NamedTuple):
+    """What is known of a bundle before its tasks."""
+
+    rulebook: str
+    rulebook_text: str
+    recipe: Recipe | None = None
+    shard: Shard | None = None
+
+
+def encode(items: Iterable[Item], rulebook: str) -> Chunk:
+    task_schema, reply_schema = f"{rulebook}-task", f"{rulebook}-reply"
+    task_ok, answer_ok, reply_ok = map(schema.accepts, (task_schema, "answer", reply_schema))
+    tasks, answers, tally = bytearray(), bytearray(), Tally()
+    for task, answer in items:
+        if not (task_ok(task) and answer_ok(answer) and reply_ok(answer["expected"])):
+            for name, record in ((task_schema, task), ("answer", answer), (reply_schema, answer["expected"])):
+                schema.require(name, record, f"scenario {answer['scenario']!r} breaks the {name} schema")
+        line = orjson.dumps(task, option=orjson.OPT_APPEND_NEWLINE)
+        if len(line) > MAX_LINE_BYTES:
+            raise GenTasksError(
+                f"a task of scenario {answer['scenario']!r} is over the limit of 16 MiB a line"
+            )
+        # Copied at once: orjson's results hold spare room, and a list of them is slow to allocate.
+        tasks += line
+        answers += orjson.dumps(answer, option=orjson.OPT_APPEND_NEWLINE)
+        tally.count(answer)
+    return Chunk(bytes(tasks), bytes(answers), tally.counts())
+
+
+def write_bundle(
+    out: Path, heading: Heading, chunks: Iterable[Chunk], force: bool, must_equal: Manifest | None = None
+) -> Bundle:
+    with staged(out) as stage:
+        replaces = check_target(out, heading, force)
+        manifest = _fill(stage, heading, chunks)
+        if must_equal is not None and manifest != must_equal:
+            names = [
+                name for name, digest in manifest["files"].items() if must_equal["files"][name] != digest
+            ]
+            raise GenTasksError(
+                f"the regenerated {' and '.join(names) or 'counts'} do not match the manifest, so nothing "
+                "was written. The manifest was edited, or an oracle has since been corrected"
+            )
+        if replaces and not force:
+            _require_same(out, manifest)
+        else:
+            publish(stage, out, replaces)
+    return Bundle(out)
+
+
+def _fill(stage: Path, heading: Heading, chunks: Iterable[Chunk]) -> Manifest:
+    text = heading.rulebook_text.encode()
+    (stage / RULEBOOK_TEXT).write_bytes(text)
+    tasks_hash, answers_hash, tally = hashlib.sha256(), hashlib.sha256(), Tally()
+    with (stage / TASKS).open("wb") as tasks, (stage / ANSWERS).open("wb") as answers:
+        for chunk in chunks:
+            tasks.write(chunk.tasks)
+            answers.write(chunk.answers)
+            tasks_hash.update(chunk.tasks)
+            answers_hash.update(chunk.answers)
+            tally.add(chunk.counts)
+    manifest: Manifest = {
+        "format_version": FORMAT_VERSION,
+        "canary": CANARY,
+        "rulebook": heading.rulebook,
+        "shard": heading.shard,
+        "counts": tally.counts(),
+        "files": {
+            TASKS: tasks_hash.hexdigest(),
+            ANSWERS: answers_hash.hexdigest(),
+            RULEBOOK_TEXT: hashlib.sha256(text).hexdigest(),
+        },
+        "recipe": heading.recipe,
+    }
+    schema.require("manifest", manifest, "the new manifest")
+    (stage / MANIFEST).write_bytes(encode_manifest(manifest))
+    return manifest
+
+
+def check_target(out: Path, heading: Heading, force: bool) -> tuple[str, ...]:
+    """Refuse a folder that may not be written, before any work. Returns the bundle files that it holds."""
+    if not out.exists():
+        return ()
+    if not out.is_dir():
+        raise GenTasksError(f"{out} is a file, not a folder. Choose another --out")
+    if _holds_bundle(out):
+        for name in BUNDLE_FILES:
+            if (out / name).is_dir():
+                raise _in_the_way(out / name)
+        if not force:
+            _require_same_recipe(out, heading)
+        return BUNDLE_FILES
+    for name in BUNDLE_FILES:
+        if (out / name).exists():
+            raise _in_the_way(out / name)
+    if not force:
+        refuse_other_files(out)
+    return ()
+
+
+def _holds_bundle(folder: Path) -> bool:
+    """Going by the canary, so that a damaged bundle can still be replaced."""
+    if not (folder / MANIFEST).is_file():
+        return False
+    with (folder / MANIFEST).open("rb") as file:
+        return CANARY.encode() in file.read(1024 * 1024)
+
+
+def _in_the_way(path: Path) -> GenTasksError:
+    return GenTasksError(
+        f"{path} is not a bundle's file, so even --force leaves it. Move it, or choose another --out"
+    )
+
+
+def _different(out: Path, what: str = "different") -> GenTasksError:
+    return GenTasksError(f"{out} holds a {what} bundle. Replace it with --force, or choose another --out")
+
+
+def _require_same_recipe(out: Path, heading: Heading) -> None:
+    try:
+        existing = read_manifest(out)
+    except GenTasksError:
+        raise _different(out, "damaged") from None
+    if (existing["recipe"], existing["shard"]) != (heading.recipe, heading.shard):
+        raise _different(out)
+
+
+def _require_same(out: Path, manifest: Manifest) -> None:
+    existing = Bundle(out)
+    if existing.manifest != manifest:
+        raise _different(out)
+    try:
+        existing.verify()
+    except GenTasksError:
+        raise _different(out, "damaged or edited") from None

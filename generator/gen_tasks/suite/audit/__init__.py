@@ -1,0 +1,63 @@
+"""Whether suites measure something, and whether they leak into each other."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable
+from itertools import combinations
+
+from gen_tasks.bundle.ledger import Ledger
+from gen_tasks.bundle.reader import Bundle, as_bundle
+from gen_tasks.errors import UsageError
+from gen_tasks.records import Json
+from gen_tasks.suite.audit.checks import FAIL, PASS, checks
+from gen_tasks.suite.audit.survey import Survey
+
+
+def audit(*bundles: str | os.PathLike[str] | Bundle, progress: Callable[[int], None] | None = None) -> Json:
+    """The result that `gen-tasks audit --json` prints. Its `passed` is false if any check failed."""
+    if not bundles:
+        raise UsageError("there is no bundle to audit")
+    opened = [as_bundle(bundle) for bundle in bundles]
+    cases, rows = Ledger(), Ledger() if len(opened) > 1 else None
+    surveys = [Survey(bundle).take(number, cases, rows, progress) for number, bundle in enumerate(opened)]
+    duplicates: Counter[int] = Counter()
+    for group in cases.repeats():
+        duplicates.update({number: count - 1 for number, count in Counter(group).items()})
+    results = [_result(survey, duplicates[number]) for number, survey in enumerate(surveys)]
+    overlaps = _overlaps(opened, _shared(cases.repeats()), _shared(rows.repeats())) if rows else []
+    statuses = [check["status"] for result in results for check in result["checks"]]
+    passed = FAIL not in statuses + [overlap["status"] for overlap in overlaps]
+    return {"passed": passed, "bundles": results, "overlaps": overlaps}
+
+
+def _result(survey: Survey, duplicates: int) -> Json:
+    return {
+        "bundle": str(survey.bundle.path),
+        **survey.bundle.manifest["counts"],
+        "checks": [check._asdict() for check in checks(survey, duplicates)],
+        "mistakes": survey.exposures,
+    }
+
+
+def _shared(groups: Iterable[list[int]]) -> Counter[tuple[int, int]]:
+    return Counter(pair for group in groups for pair in combinations(sorted(set(group)), 2))
+
+
+def _overlaps(
+    bundles: list[Bundle], tasks: Counter[tuple[int, int]], rows: Counter[tuple[int, int]]
+) -> list[Json]:
+    found = []
+    for pair in combinations(range(len(bundles)), 2):
+        first, second = bundles[pair[0]], bundles[pair[1]]
+        # Two suites of one split draw from the same rows, so a common row is no leak.
+        same_split = first.split is not None and first.split == second.split
+        leaks = tasks[pair] or (rows[pair] and not same_split)
+        found.append(
+            {
+                "bundles": [str(first.path), str(second.path)],
+                "tasks": tasks[pair],
+                "rows": rows[pair],
+                "status": FAIL if leaks else PASS,
+            }
+        )
+    return found

@@ -1,0 +1,47 @@
+"""What a rulebook offers: its scenarios and its named mistakes."""
+
+import os
+from decimal import Decimal
+from pathlib import Path
+
+from gen_tasks.records import Json
+from gen_tasks.rulebooks import get_rulebook
+from gen_tasks.suite import catalog
+from gen_tasks.suite.recipe import available
+from gen_tasks.suite.suite import Suite
+
+
+def list_scenarios(rulebook: str = "monthly", templates: str | os.PathLike[str] | None = None) -> list[Json]:
+    """The built-in scenarios and those in `templates`, which are tried out as for a suite."""
+    levels = get_rulebook(rulebook).levels
+    found = available(rulebook, None if templates is None else Path(templates))
+    if templates is not None:
+        _try_out(rulebook, Path(templates))
+    return [
+        {
+            "name": name,
+            "title": template.title,
+            "weight": str(Decimal(template.weight.numerator) / template.weight.denominator),
+            "levels": list(template.levels or levels),
+            "cases": [variant.case for variant in template.variants if variant.case is not None],
+            "twins": any(variant.twin for variant in template.variants),
+            "exposes": sorted({word.text for variant in template.variants for word in variant.claim.exposes}),
+        }
+        for name, template in sorted(found.items(), key=lambda entry: entry[1].title)
+    ]
+
+
+def _try_out(rulebook: str, folder: Path) -> None:
+    """At the default levels, and at the lowest of each template that has none of those."""
+    usual = get_rulebook(rulebook).default_levels
+    Suite(rulebook=rulebook, templates=folder)
+    for name, template in catalog.own(folder, rulebook).items():
+        if template.levels and set(usual).isdisjoint(template.levels):
+            Suite(rulebook=rulebook, templates=folder, scenarios=[name], levels=template.levels[:1])
+
+
+def list_mistakes(rulebook: str = "monthly") -> list[Json]:
+    return [
+        {"name": name, "summary": mistake.summary, "office_only": mistake.office_only}
+        for name, mistake in get_rulebook(rulebook).mistakes.items()
+    ]

@@ -1,0 +1,79 @@
+"""From a user's options to a recipe."""
+
+from collections.abc import Iterable, Mapping
+from decimal import Decimal, InvalidOperation
+from fractions import Fraction
+from pathlib import Path
+
+from gen_tasks.errors import UsageError, clip, unknown
+from gen_tasks.rulebooks import AnyRulebook
+from gen_tasks.scenarios.template import Template
+from gen_tasks.suite import catalog
+
+# Raise it with any change that alters a recipe's bytes, and keep the old behaviour for the old number.
+SAMPLER_VERSION = 1
+MAX_COUNT = 100_000_000
+MAX_SEED = 2**63 - 1
+STYLES = ("plain", "office")
+
+Weight = int | float | str | Decimal
+Picks = Mapping[str, Weight] | Iterable[str]
+
+
+def whole_number(name: str, value: int, low: int, high: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, int) or value < low:
+        raise UsageError(f"{name} must be a whole number from {low} to {high:,}, not {clip(value)}")
+    if value > high:
+        raise UsageError(f"{name} is over the limit of {high:,}")
+    return value
+
+
+def one_of(what: str, value: str, known: Iterable[str]) -> str:
+    if value not in known:
+        raise UsageError(unknown(what, str(value), known))
+    return value
+
+
+def pick_levels(rulebook: AnyRulebook, levels: Iterable[int] | int | None) -> list[int]:
+    picked = [levels] if isinstance(levels, int) else list(levels or ())
+    if picked and not rulebook.levels:
+        raise UsageError(f"the {rulebook.name} rulebook has no levels. Did you mean --rulebook annual?")
+    for level in picked:
+        whole_number("the level", level, min(rulebook.levels), max(rulebook.levels))
+    return sorted(set(picked or rulebook.default_levels))
+
+
+def available(rulebook: str, folder: Path | None) -> dict[str, Template]:
+    return catalog.built_in(rulebook) | (catalog.own(folder, rulebook) if folder else {})
+
+
+def pick_scenarios(
+    templates: Mapping[str, Template], picks: Picks | None, levels: list[int]
+) -> dict[str, Fraction]:
+    """The weight of each scenario in the suite, by name."""
+
+    def fits(template: Template) -> bool:
+        return not (levels and template.levels) or not set(levels).isdisjoint(template.levels)
+
+    if not picks:
+        return {name: template.weight for name, template in sorted(templates.items()) if fits(template)}
+    names = [picks] if isinstance(picks, str) else picks
+    weights = names if isinstance(names, Mapping) else dict.fromkeys(names, 1)
+    for name in weights:
+        template = templates[one_of("scenario", name, sorted(templates))]
+        if not fits(template):
+            own = ", ".join(map(str, template.levels))
+            raise UsageError(f"{name!r} is at other levels. Give --level with one of {own}")
+    return {name: _weight(name, weights[name]) for name in sorted(weights)}
+
+
+def _weight(name: str, weight: Weight) -> Fraction:
+    try:
+        number = Decimal(str(weight))
+        if 0 < number < 10_000 and number == round(number, 2):
+            return Fraction(number)
+    except InvalidOperation:
+        pass
+    raise UsageError(
+        f"the weight of {name!r} must be from 0.01 to 9999.99, with at most two decimals, not {clip(weight)}"
+    )

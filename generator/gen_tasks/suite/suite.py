@@ -1,0 +1,145 @@
+"""The lazy suite: any task on demand, or all of them written as a bundle."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from pathlib import Path
+
+from gen_tasks.bundle.manifest import Manifest, Recipe, Shard, shard_range
+from gen_tasks.bundle.reader import Bundle
+from gen_tasks.bundle.writer import Heading, write_bundle
+from gen_tasks.draws import Draws
+from gen_tasks.errors import UsageError
+from gen_tasks.office.people import load_pools
+from gen_tasks.records import Item, LazyItems
+from gen_tasks.rulebooks import get_rulebook
+from gen_tasks.splits import SPLITS
+from gen_tasks.suite import catalog, keys
+from gen_tasks.suite.plan import Plan
+from gen_tasks.suite.recipe import (
+    MAX_COUNT,
+    MAX_SEED,
+    SAMPLER_VERSION,
+    STYLES,
+    Picks,
+    available,
+    one_of,
+    pick_levels,
+    pick_scenarios,
+    whole_number,
+)
+from gen_tasks.suite.workers import MAX_WORKERS, automatic_workers, chunks, reporting
+
+_TRIAL_DRAWS = 25
+
+
+class Suite(LazyItems):
+    """Tasks with their answers, made when asked for. The options are those of `gen-tasks generate`."""
+
+    def __init__(
+        self,
+        seed: int = 0,
+        count: int = 100,
+        *,
+        split: str = "test",
+        rulebook: str = "monthly",
+        levels: Iterable[int] | int | None = None,
+        scenarios: Picks | None = None,
+        templates: str | os.PathLike[str] | None = None,
+        style: str = "plain",
+        locale: str | None = None,
+        secret: str | None = None,
+    ) -> None:
+        whole_number("the seed", seed, 0, MAX_SEED)
+        whole_number("the count", count, 1, MAX_COUNT)
+        if one_of("style", style, STYLES) == "plain" and locale is not None:
+            raise UsageError("a locale needs the office style: add --style office")
+        self.rulebook = get_rulebook(rulebook)
+        picked_levels = pick_levels(self.rulebook, levels)
+        known = available(rulebook, None if templates is None else Path(templates))
+        weights = pick_scenarios(known, scenarios, picked_levels)
+        root = keys.root_key(seed, one_of("split", split, SPLITS), secret)
+        locale, pools = load_pools(locale) if style == "office" else (None, {})
+        self.recipe: Recipe = {
+            "sampler_version": SAMPLER_VERSION,
+            "rulebook": rulebook,
+            "seed": seed,
+            "count": count,
+            "split": split,
+            "levels": picked_levels,
+            "style": style,
+            "locale": locale,
+            "secret_fingerprint": keys.fingerprint(root, split),
+            "scenarios": {name: str(weight) for name, weight in weights.items()},
+            "templates": {name: known[name].text for name in weights},
+            "texts": catalog.texts(rulebook, style),
+            "pools": pools,
+        }
+        self._plan = Plan(
+            self.recipe, keys.suite_key(root, self.recipe), {name: known[name] for name in weights}
+        )
+        self.rulebook_text = self._plan.rulebook_text
+        try_own_templates(self._plan)
+
+    def __repr__(self) -> str:
+        return "<Suite of {count} {rulebook} tasks, seed {seed}, split {split}>".format_map(self.recipe)
+
+    def __len__(self) -> int:
+        return self.recipe["count"]
+
+    def __iter__(self) -> Iterator[Item]:
+        return self._plan.items(range(len(self)))
+
+    def _at(self, index: int) -> Item:
+        return next(self._plan.items(range(index, index + 1)))
+
+    def write(
+        self,
+        out: str | os.PathLike[str],
+        force: bool = False,
+        *,
+        workers: int | None = 1,
+        shard: tuple[int, int] | None = None,
+        dask: str | None = None,
+        progress: Callable[[int], None] | None = None,
+    ) -> Bundle:
+        """Write the bundle, or shard I of N of it. `workers=None` chooses by the count and the cores."""
+        part: Shard | None = None
+        if shard is not None:
+            of = whole_number("the number of shards", shard[1], 1, MAX_COUNT)
+            if of > len(self):
+                raise UsageError(
+                    f"{len(self):,} tasks cannot fill {of:,} shards. Raise --count, or use fewer"
+                )
+            part = {"index": whole_number("the shard's number", shard[0], 1, of), "of": of}
+        return write_plan(self._plan, Path(out), force, part, workers, dask, progress)
+
+
+def try_own_templates(plan: Plan) -> None:
+    """Draw from each case of the user's templates, so that a fault shows now and not a million tasks on."""
+    built_in = catalog.built_in(plan.rulebook.name)
+    for share in plan.shares:
+        for dealer in share.dealers:
+            if dealer.variant.scenario not in built_in:
+                draws = Draws(plan.key, "trial")
+                for _ in range(_TRIAL_DRAWS if dealer.level is None else 1):
+                    dealer.deal(draws)
+
+
+def write_plan(
+    plan: Plan,
+    out: Path,
+    force: bool,
+    shard: Shard | None = None,
+    workers: int | None = 1,
+    dask: str | None = None,
+    progress: Callable[[int], None] | None = None,
+    must_equal: Manifest | None = None,
+) -> Bundle:
+    indices = shard_range(plan.recipe["count"], shard)
+    if workers is None:
+        workers = automatic_workers(plan, len(indices))
+    whole_number("the number of workers", workers, 1, MAX_WORKERS)
+    heading = Heading(plan.rulebook.name, plan.rulebook_text, plan.recipe, shard)
+    with closing(chunks(plan, indices, workers, dask)) as made:
+        return write_bundle(out, heading, reporting(made, progress), force, must_equal)
