@@ -1,0 +1,1 @@
+"""Episodes, their tools, and the grading of replies."""

@@ -1,0 +1,170 @@
+"""One attempt at one task: start, call tools, finish. An episode never holds the answer."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from gen_tasks.errors import GenTasksError, UsageError
+from gen_tasks.gym.jsontext import to_text
+from gen_tasks.gym.prompts import user_message
+from gen_tasks.gym.tools import Toolbox
+from gen_tasks.records import Json, Task
+from gen_tasks.rulebooks import AnyRulebook
+
+CUT_OFF = "the response was cut off at the limit on tokens"
+_NO_TOOLS = to_text({"error": "there are no tools here. All that you need is in the prompt"})
+
+
+class EpisodeOver(GenTasksError):
+    """The episode has ended, at a limit or with its reply, and takes nothing more."""
+
+
+@dataclass
+class Usage:
+    """What an agent spent, as far as it is known."""
+
+    input_tokens: int | None = None
+    output_tokens: int | None = None  # reasoning included
+    reasoning_tokens: int | None = None
+    cost: Decimal | None = None
+
+    def add(self, other: "Usage") -> None:
+        for name, amount in vars(other).items():
+            if amount is not None:
+                setattr(self, name, (getattr(self, name) or 0) + amount)
+
+
+class Episode:
+    """An agent reads `messages` and `tools`. It then either makes `call`s and `finish`es, or hands
+    each of a chat model's messages to `step` until the episode is `over`.
+    """
+
+    def __init__(
+        self,
+        task: Task,
+        rulebook: AnyRulebook,
+        rulebook_text: str,
+        *,
+        mode: str = "tools",
+        max_turns: int | None = None,
+        max_tool_calls: int | None = None,
+    ) -> None:
+        if isinstance(task, tuple):
+            raise UsageError("an episode takes a task without its answer: give item.task")
+        self.id = task["id"]
+        self.prompt = task["prompt"]
+        self.messages: list[Json] = [
+            {"role": "system", "content": rulebook_text},
+            {"role": "user", "content": user_message(task, mode)},
+        ]
+        self._toolbox = Toolbox(task, rulebook.searchable) if mode == "tools" else None
+        self.tools: list[Json] = self._toolbox.specs if self._toolbox else []
+        limits = rulebook.limits(task)
+        self.limits = limits._replace(
+            turns=limits.turns if max_turns is None else max_turns,
+            tool_calls=limits.tool_calls if max_tool_calls is None else max_tool_calls,
+        )
+        self.turns = 0
+        self.tool_calls = 0
+        self.usage = Usage()
+        self.reply: str | None = None
+        self.stopped: tuple[str, str] | None = None  # ("limit" or "error", the cause)
+
+    @property
+    def over(self) -> bool:
+        return self.reply is not None or self.stopped is not None
+
+    @property
+    def transcript(self) -> list[Json]:
+        """The messages without the rulebook, which is the same in every episode."""
+        return self.messages[1:]
+
+    def call(self, name: str, arguments: object = None) -> str:
+        """Call one tool, and get its result as JSON text. Past the limit, raises `EpisodeOver`."""
+        return self.call_all([(name, arguments)])[0]
+
+    def call_all(self, calls: Iterable[tuple[str, object]]) -> list[str]:
+        """Make parallel calls. They count toward the limit on calls; only `step` counts turns."""
+        self._require_open()
+        requests = [
+            # Nine letters or digits: the one form of id that every chat template accepts.
+            _tool_call(f"call{number:05d}", name, arguments)
+            for number, (name, arguments) in enumerate(calls, self.tool_calls + 1)
+        ]
+        if not requests:
+            return []
+        self.messages.append({"role": "assistant", "content": "", "tool_calls": requests})
+        results = self._answer(requests)
+        self._require_open()
+        return results
+
+    def step(self, message: Json) -> None:
+        """Take a chat model's message: answer its tool calls or, if it has none, finish with its text."""
+        self._require_open()
+        message = _checked(message)
+        self.turns += 1
+        self.messages.append(message)
+        if not message.get("tool_calls"):
+            self.reply = message.get("content") or ""
+            return
+        self._answer(message["tool_calls"])
+        if self.turns >= self.limits.turns:
+            self.stop("limit", f"no reply within the limit of {self.limits.turns} turns")
+
+    def finish(self, reply: str) -> None:
+        self.step({"role": "assistant", "content": reply})
+
+    def stop(self, status: str, cause: str) -> None:
+        """End without a reply: at a `limit`, which is the model's failure, or on an `error`, which is not."""
+        if not self.over:
+            self.stopped = (status, cause)
+
+    def _require_open(self) -> None:
+        if self.over:
+            raise EpisodeOver(
+                f"the episode is over: {self.stopped[1] if self.stopped else 'it has its reply'}"
+            )
+
+    def _answer(self, requests: list[Json]) -> list[str]:
+        results = []
+        for request in requests:
+            if self.tool_calls >= self.limits.tool_calls:
+                self.stop("limit", f"more than the limit of {self.limits.tool_calls} tool calls")
+                break
+            self.tool_calls += 1
+            function = request["function"]
+            result = (
+                self._toolbox.call(function["name"], function["arguments"]) if self._toolbox else _NO_TOOLS
+            )
+            self.messages.append({"role": "tool", "tool_call_id": request["id"], "content": result})
+            results.append(result)
+        return results
+
+
+def _checked(message: Any) -> Json:
+    """Whatever is let in here is graded and saved, where a fault would end the whole run."""
+    if hasattr(message, "model_dump"):  # as the openai package returns it
+        message = message.model_dump(exclude_none=True)
+    try:
+        calls = message.get("tool_calls") or ()
+        names = (text for call in calls for text in (call["id"], call["function"]["name"]))
+        valid = all(isinstance(text, str) for text in (message.get("content") or "", *names))
+        valid = valid and all("arguments" in call["function"] for call in calls)
+    except (AttributeError, KeyError, TypeError):
+        valid = False
+    if not valid:
+        raise UsageError(
+            "step takes a chat message in OpenAI's form: text as its content, "
+            "and in each of its tool_calls an id and a function with a name and arguments"
+        )
+    return {"role": "assistant", **message}
+
+
+def _tool_call(id_: str, name: str, arguments: object) -> Json:
+    text = arguments if isinstance(arguments, str) else to_text({} if arguments is None else arguments)
+    return {"id": id_, "type": "function", "function": {"name": name, "arguments": text}}
+
+
+# An agent returns its reply, as text or as the object itself; or it ends the episode and returns None.
+Agent = Callable[[Episode], str | Json | None]

@@ -1,0 +1,135 @@
+"""Grading replies that were collected elsewhere."""
+
+import json
+import logging
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from decimal import Decimal
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from gen_tasks import schema
+from gen_tasks.bundle.lines import parse_line, read_text, text_lines
+from gen_tasks.errors import GenTasksError, clip
+from gen_tasks.gym.episode import Usage
+from gen_tasks.gym.grader import Judge
+from gen_tasks.gym.jsontext import to_text
+from gen_tasks.records import Item, Json
+from gen_tasks.runner.messages import regular
+from gen_tasks.runner.rollouts import Rollout, Tasks, as_tasks, make_rollout
+from gen_tasks.runner.threads import in_order, width_for
+
+_STOPS = ("limit", "error")
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Recorded:
+    """An attempt that was made outside an `Episode`."""
+
+    reply: str | None
+    stopped: tuple[str, str] | None = None
+    transcript: list[Json] = field(default_factory=list)
+    usage: Usage = field(default_factory=Usage)
+
+
+class _Line(NamedTuple):
+    item: Item
+    task: int
+    rollout: int
+    fields: Json
+
+
+def grade_replies(
+    bundle: Tasks | Path | str, replies: Path | str | Iterable[Json], judge: Judge | None = None
+) -> Iterator[Rollout]:
+    """Grade a JSON Lines file, or objects of the same form, in order. A repeated id is another rollout.
+
+    Every line is checked before the first is graded.
+    """
+    tasks = as_tasks(bundle)
+    if isinstance(replies, Path | str):
+        placed = _read(Path(replies))
+    else:
+        placed = [(f"reply {number}", line) for number, line in enumerate(replies, 1)]
+    return in_order(lambda line: _grade(tasks, line, judge), _checked(tasks, placed), width_for(judge))
+
+
+def _read(path: Path) -> list[tuple[str, Any]]:
+    if path.is_file() and read_text(path, 1000).lstrip().startswith("["):
+        raise GenTasksError(f"{path} is a JSON array. Write one object a line, as `jq -c '.[]'` does")
+    # Files joined with `cat` keep a byte order mark at each seam.
+    texts = ((number, line.lstrip("\ufeff").strip()) for number, line in enumerate(text_lines(path), 1))
+    placed = [(f"{path}:{number}", _parse(text, path, number)) for number, text in texts if text]
+    if not placed:
+        raise GenTasksError(f"{path} holds no replies")
+    return placed
+
+
+def _parse(text: str, path: Path, number: int) -> Any:
+    try:
+        return parse_line(text, path, number)
+    except GenTasksError as error:
+        # Python writes NaN for an unknown figure, and half a surrogate pair for an emoji that was cut off.
+        try:
+            value = json.loads(text, parse_constant=lambda name: None if name == "NaN" else name)
+            return json.loads(to_text(value))
+        except (ValueError, RecursionError):
+            raise error from None
+
+
+def _checked(bundle: Tasks, placed: list[tuple[str, Any]]) -> list[_Line]:
+    for where, line in placed:
+        schema.require("reply-line", line, where)
+    found = _find(bundle, {line["id"] for _, line in placed})
+    seen: Counter[str] = Counter()
+    lines = []
+    for where, line in placed:
+        if line["id"] not in found:
+            raise GenTasksError(f"{where}: the bundle has no task with the id {clip(line['id'])}")
+        if line["reply"] is None and line.get("status") not in _STOPS:
+            raise GenTasksError(f'{where}: a null reply needs a "status" of "limit" or "error"')
+        seen[line["id"]] += 1
+        lines.append(_Line(*found[line["id"]], seen[line["id"]], line))
+    if len(found) < len(bundle):
+        _log.info(f"The replies cover {len(found):,} of the bundle's {len(bundle):,} tasks")
+    if len(models := {line["model"] for _, line in placed if isinstance(line.get("model"), str)}) > 1:
+        _log.warning(
+            f"The replies name {len(models)} models, and are graded as one: {clip(sorted(models), 120)}"
+        )
+    return lines
+
+
+def _find(bundle: Tasks, ids: set[str]) -> dict[str, tuple[Item, int]]:
+    found = {}
+    for number, item in enumerate(bundle, 1):
+        if item.task["id"] in ids:
+            found[item.task["id"]] = item, number
+        if len(found) == len(ids):
+            break
+    return found
+
+
+def _grade(bundle: Tasks, line: _Line, judge: Judge | None) -> Rollout:
+    fields = line.fields
+    transcript = [
+        regular(message, turn)
+        for turn, message in enumerate(fields.get("transcript") or ())
+        if message.get("content") != bundle.rulebook_text
+    ]
+    cost = (
+        None if fields.get("cost") is None else Decimal(str(fields["cost"])).copy_abs()
+    )  # -0.0 is valid JSON
+    stopped = not fields["reply"] and fields.get("status") in _STOPS
+    attempt = Recorded(
+        None if stopped else fields["reply"],
+        (fields["status"], fields.get("cause") or "no reply") if stopped else None,
+        transcript,
+        Usage(fields.get("input_tokens"), fields.get("output_tokens"), fields.get("reasoning_tokens"), cost),
+    )
+    item, seconds = line.item, fields.get("seconds")
+    return make_rollout(
+        bundle.rulebook, item, attempt, task=line.task, rollout=line.rollout, seconds=seconds, judge=judge
+    )
