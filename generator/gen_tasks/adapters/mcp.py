@@ -1,0 +1,85 @@
+"""The desk as an MCP server, over stdio or streamable HTTP."""
+
+import asyncio
+import socket
+from collections.abc import Callable
+from concurrent.futures import Future
+from importlib.metadata import version
+from threading import Thread
+
+from gen_tasks.adapters.desk import INSTRUCTIONS, Desk, Refusal
+from gen_tasks.adapters.extras import needs
+from gen_tasks.errors import GenTasksError, clip
+
+with needs("mcp"):
+    import uvicorn
+    from mcp import types
+    from mcp.server.context import ServerRequestContext
+    from mcp.server.lowlevel import Server
+    from mcp.server.stdio import stdio_server
+
+
+def make_server(desk: Desk, warn: Callable[[str], None]) -> Server:
+    """The low-level server, since the desk has its own schemas and checks. `warn` reaches the operator."""
+    tools = [
+        types.Tool(name=name, description=function["description"], input_schema=function["parameters"])
+        for name, function in desk.functions.items()
+    ]
+
+    async def list_tools(context: ServerRequestContext, params: object) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=tools)
+
+    # It never awaits, so the calls of several clients cannot interleave.
+    async def call_tool(
+        context: ServerRequestContext, params: types.CallToolRequestParams
+    ) -> types.CallToolResult:
+        try:
+            text, failed = desk.call(params.name, params.arguments or {}), False
+        except Refusal as refusal:
+            text, failed = str(refusal), True
+        except GenTasksError as error:
+            # Its message may quote a path or a line of answers.
+            warn(f"error: {error}")
+            text, failed = "the server failed, and has told its operator why", True
+        return types.CallToolResult(content=[types.TextContent(type="text", text=text)], is_error=failed)
+
+    return Server(
+        "gen-tasks",
+        version=version("gen-tasks"),
+        instructions=INSTRUCTIONS,
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+    )
+
+
+def serve_stdio(server: Server) -> None:
+    async def serve() -> None:
+        async with stdio_server() as (reader, writer):
+            await server.run(reader, writer, server.create_initialization_options())
+
+    def run() -> None:
+        try:
+            ended.set_result(asyncio.run(serve()))
+        except BaseException as error:
+            ended.set_exception(error)
+
+    # A read of standard input cannot be cancelled, so in the main thread it would outlast Ctrl-C and SIGTERM.
+    ended: Future[None] = Future()
+    Thread(target=run, daemon=True).start()
+    ended.result()
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        return socket.create_server(address, family=family)
+    except (OSError, UnicodeError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise GenTasksError(f"cannot listen on {clip(host)}, port {port}: {cause}") from None
+
+
+def serve_http(server: Server, listener: socket.socket) -> None:
+    # Told a loopback host, the app refuses requests that a web page sends there under another name.
+    app = server.streamable_http_app(host=listener.getsockname()[0], stateless_http=True, json_response=True)
+    config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2)
+    uvicorn.Server(config).run(sockets=[listener])

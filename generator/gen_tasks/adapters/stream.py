@@ -1,0 +1,142 @@
+"""An endless, resumable stream of tasks for training, whose mix can change on the way."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from math import inf
+from typing import TYPE_CHECKING, Any, Self
+
+from gen_tasks.adapters.extras import needs
+from gen_tasks.adapters.rows import FEATURES, task_row
+from gen_tasks.bundle.versioned import require_format
+from gen_tasks.errors import UsageError, clip
+from gen_tasks.gym.prompts import check_mode
+from gen_tasks.records import Item, Json
+from gen_tasks.suite.recipe import MAX_COUNT, Picks, whole_number
+from gen_tasks.suite.suite import Suite
+
+if TYPE_CHECKING:
+    from datasets import IterableDataset
+
+FORMAT_VERSION = 1
+
+# A curriculum's weights are any floats. They become this many parts, so that a deck stays short.
+_PARTS = 1000
+
+
+class TaskStream(Iterator[Item]):
+    """Its n-th task is task n of the suite with the mix then in force. As n only grows, none comes twice.
+
+    The options are those of `Suite`. `shard=(i, n)` takes every n-th task from the i-th, for worker i of n.
+    """
+
+    def __init__(
+        self,
+        seed: int = 0,
+        *,
+        split: str = "train",
+        rulebook: str = "monthly",
+        levels: Iterable[int] = (),
+        scenarios: Picks | None = None,
+        templates: str | os.PathLike[str] | None = None,
+        style: str = "plain",
+        locale: str | None = None,
+        shard: tuple[int, int] = (1, 1),
+    ) -> None:
+        if split == "heldout":
+            raise UsageError("a stream is for training, and the heldout split is not. Use train, dev or test")
+        of = whole_number("the number of shards", shard[1], 1, MAX_COUNT)
+        self._shard = whole_number("the shard's number", shard[0], 1, of), of
+        self._position = 0
+        self._options: Json = {
+            "seed": seed,
+            "split": split,
+            "rulebook": rulebook,
+            "templates": None if templates is None else os.fspath(templates),
+            "style": style,
+            "locale": locale,
+        }
+        self.set_mix(levels=levels, scenarios=scenarios or ())
+        self.rulebook = self._suite.rulebook
+        self.rulebook_text = self._suite.rulebook_text
+
+    def __next__(self) -> Item:
+        number, of = self._shard
+        index = self._position * of + number - 1
+        # The plan, unlike the suite, has no last task.
+        item = next(self._suite._plan.items(range(index, index + 1)))
+        self._position += 1
+        return item
+
+    def set_mix(self, *, scenarios: Picks | None = None, levels: Iterable[int] | None = None) -> None:
+        """Change the mix from the next task on. What is not given stays; what is empty goes back to default.
+
+        A weight is any number from 0. If the mix is refused, the stream stays as it was.
+        """
+        options = dict(self._options)
+        if scenarios is not None:
+            options["scenarios"] = _whole_weights(scenarios)
+        if levels is not None:
+            options["levels"] = list(levels)
+        self._suite, self._options = Suite(count=1, **options), options
+
+    def state(self) -> Json:
+        """All that `resume` needs, ready for `json.dump`."""
+        return {
+            "format_version": FORMAT_VERSION,
+            "position": self._position,
+            "shard": list(self._shard),
+            **self._options,
+            "levels": list(self._options["levels"]),
+            "scenarios": dict(self._options["scenarios"]),
+        }
+
+    @classmethod
+    def resume(cls, state: Mapping[str, Any]) -> Self:
+        require_format(state, "stream", FORMAT_VERSION, "the stream's state")
+        stream = cls(
+            **{key: value for key, value in state.items() if key not in ("format_version", "position")}
+        )
+        stream._position = int(state["position"])
+        return stream
+
+    def dataset(self, mode: str = "tools") -> "IterableDataset":
+        """Rows as `export --format hf` writes them. Reading moves this stream on, and follows its mix."""
+        check_mode(mode)
+        with needs("hf"):
+            from datasets import Features, IterableDataset
+
+        reader = os.getpid()
+
+        def rows() -> Iterator[Json]:
+            if os.getpid() != reader:
+                raise UsageError(
+                    "a copy of the stream in another process would repeat tasks. Use dataloader_num_workers=0"
+                )
+            for item in self:
+                yield task_row(self._suite, item, mode)
+
+        features = Features._from_yaml_list([{"name": name, **kind} for name, kind in FEATURES.items()])
+        dataset: IterableDataset = IterableDataset.from_generator(rows, features=features)
+        return dataset
+
+
+def _whole_weights(picks: Picks) -> dict[str, int]:
+    if not isinstance(picks, Mapping):
+        return dict.fromkeys([picks] if isinstance(picks, str) else picks, 1)
+    weights = {name: number for name, weight in picks.items() if (number := _number(name, weight))}
+    if picks and not weights:
+        raise UsageError("every scenario has the weight 0. Give at least one a higher weight")
+    total = sum(weights.values())
+    # Rounding can add a part for each scenario, and weights that are already rounded must stay as they are.
+    if total <= _PARTS + len(weights) and all(weight.is_integer() for weight in weights.values()):
+        return {name: int(weight) for name, weight in weights.items()}
+    return {name: max(1, round(weight / total * _PARTS)) for name, weight in weights.items()}
+
+
+def _number(name: str, weight: Any) -> float:
+    try:
+        if 0 <= float(weight) < inf:
+            return float(weight)
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise UsageError(f"the weight of {clip(name)} must be a finite number from 0, not {clip(weight)}")

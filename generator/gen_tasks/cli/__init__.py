@@ -1,0 +1,109 @@
+"""The command line: click wiring, no logic."""
+
+import io
+import os
+import signal
+import sys
+from importlib import import_module
+from types import FrameType
+from typing import Any
+
+import click
+
+from gen_tasks.cli.console import say
+from gen_tasks.errors import GenTasksError, UsageError, unknown
+
+# Each command's module, imported only when the command runs.
+_COMMANDS = {
+    "generate": "generate",
+    "list": "listing",
+    "show": "show",
+    "validate": "validate",
+    "audit": "audit",
+    "splits": "splits",
+    "regenerate": "regenerate",
+    "merge": "merge",
+    "import": "importing",
+    "tool": "tool",
+    "grade": "grade",
+    "run": "run",
+    "report": "report",
+    "export": "export",
+    "mcp": "mcp",
+}
+_OWN_FLAGS = ("-h", "--help", "--version")
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        if cmd_name not in _COMMANDS:
+            raise UsageError(unknown("command", cmd_name, _COMMANDS))
+        command: click.Command = import_module(f"{__name__}.{_COMMANDS[cmd_name]}").command
+        return command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if args and args[0].startswith("-") and args[0] not in _OWN_FLAGS:
+            args = ["generate", *args]
+        return super().parse_args(ctx, args or ["--help"])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            raise click.Abort from None  # before click prints an empty line for it
+
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        try:
+            status = super().main(*args, **{**kwargs, "standalone_mode": False})
+            sys.stdout.flush()
+        except (click.Abort, KeyboardInterrupt):
+            status = _fail("interrupted", 130)
+        except click.ClickException as error:
+            status = _fail(" ".join(error.format_message().split()), error.exit_code)
+        except GenTasksError as error:
+            status = _fail(str(error), 2 if isinstance(error, UsageError) else 1)
+        except OSError as error:
+            # What is still buffered cannot be written either, and would fail again at exit.
+            if error.filename is None and sys.stdout is sys.__stdout__:
+                os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+            where = f"{error.filename}: " if error.filename else ""
+            status = (
+                1 if isinstance(error, BrokenPipeError) else _fail(f"{where}{error.strerror or error}", 1)
+            )
+        sys.exit(status if isinstance(status, int) else 0)
+
+
+def _fail(message: str, status: int) -> int:
+    say(f"error: {message}")
+    return status
+
+
+@click.group(
+    "gen-tasks",
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+@click.version_option(package_name="gen-tasks")
+def group() -> None:
+    """Generate checked benchmark suites for tool-using agents, run models on them, and report.
+
+    With options and no command it generates: gen-tasks --seed 7 --count 100
+    """
+
+
+def _interrupt(number: int, frame: FrameType | None) -> None:
+    raise KeyboardInterrupt
+
+
+def main() -> None:
+    # A scheduler's SIGTERM and a closed terminal get the same clean-up as Ctrl-C, except under nohup.
+    signal.signal(signal.SIGTERM, _interrupt)
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, _interrupt)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    group()

@@ -1,0 +1,49 @@
+from pathlib import Path
+
+import click
+
+from gen_tasks.bundle.reader import Bundle
+from gen_tasks.cli import options
+from gen_tasks.cli.console import print_json, print_table, printable, progress
+from gen_tasks.errors import many
+from gen_tasks.records import Json
+from gen_tasks.suite.audit import audit
+
+
+@click.command("audit")
+@click.argument("bundles", nargs=-1, required=True, type=options.PATH)
+@options.as_json
+def command(bundles: tuple[Path, ...], as_json: bool) -> int:
+    """Check that suites cannot be guessed and do not overlap."""
+    opened = [Bundle(path) for path in bundles]
+    with progress("Auditing", sum(map(len, opened))) as advance:
+        result = audit(*opened, progress=advance)
+    if as_json:
+        print_json(result)
+    else:
+        _print(result)
+    return 0 if result["passed"] else 1
+
+
+def _print(result: Json) -> None:
+    for bundle in result["bundles"]:
+        click.secho(printable(f"{bundle['bundle']}: {many(bundle['tasks'], 'task')}\n"), bold=True)
+        checks = [(check["name"], _loud(check["status"]), check["detail"]) for check in bundle["checks"]]
+        print_table(["check", "result", "detail"], checks)
+        click.echo()
+        print_table(["mistake", "tasks that expose it"], bundle["mistakes"].items())
+        if unexposed := [name for name, tasks in bundle["mistakes"].items() if not tasks]:
+            click.echo(f"\nNo task exposes: {', '.join(unexposed)}")
+        click.echo()
+    if result["overlaps"]:
+        rows = [
+            (*pair["bundles"], pair["tasks"], pair["rows"], _loud(pair["status"]))
+            for pair in result["overlaps"]
+        ]
+        print_table(["bundle", "and", "shared tasks", "shared rows", "result"], rows)
+        click.echo()
+    click.echo("The audit passed." if result["passed"] else "The audit FAILED.")
+
+
+def _loud(status: str) -> str:
+    return status.upper() if status == "fail" else status

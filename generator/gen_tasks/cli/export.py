@@ -1,0 +1,38 @@
+from pathlib import Path
+
+import click
+
+from gen_tasks.adapters.export import FORMATS, export
+from gen_tasks.bundle.reader import Bundle
+from gen_tasks.cli import options
+from gen_tasks.cli.console import printable, progress
+from gen_tasks.errors import many
+from gen_tasks.gym.prompts import MODES
+
+
+@click.command("export")
+@click.argument("bundles", type=options.PATH, nargs=-1, required=True, metavar="BUNDLE...")
+@click.option(
+    "--format",
+    type=click.Choice(FORMATS),
+    required=True,
+    help="hf: tasks and answers. sft: the oracle agent's trajectories. verl: rows and tools for verl.",
+)
+@options.out
+@click.option(
+    "--mode", type=click.Choice(MODES), default="tools", help="inline: all in the prompt, and no tools."
+)
+@click.option("--with-answers", is_flag=True, help="Include the answers of heldout bundles too.")
+@click.option("--force", is_flag=True, help="Replace a different export in the output folder.")
+def command(
+    bundles: tuple[Path, ...], format: str, out: Path, mode: str, with_answers: bool, force: bool
+) -> None:
+    """Write bundles as a dataset that `datasets.load_dataset` opens."""
+    opened = [Bundle(path) for path in bundles]
+    with progress("Exporting", sum(map(len, opened))) as advance:
+        index = export(
+            opened, out, format, mode=mode, with_answers=with_answers, force=force, progress=advance
+        )
+    for part in index["parts"]:
+        withheld = "" if part["answers"] else ", without answers (--with-answers includes them)"
+        click.echo(printable(f"{out / part['file']}: {many(part['tasks'], 'task')}{withheld}"))

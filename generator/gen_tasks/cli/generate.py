@@ -1,0 +1,85 @@
+import hashlib
+import re
+from pathlib import Path
+from typing import Any
+
+import click
+import orjson
+
+from gen_tasks.bundle.manifest import Recipe
+from gen_tasks.cli import options
+from gen_tasks.cli.console import progress, say
+from gen_tasks.errors import UsageError, clip, many
+from gen_tasks.suite import catalog
+from gen_tasks.suite.keys import read_secret
+from gen_tasks.suite.split_set import pinned_variants
+from gen_tasks.suite.suite import Suite
+
+
+def _shard(context: click.Context, option: click.Parameter, text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    match = re.fullmatch("([0-9]{1,9})/([1-9][0-9]{0,8})", text)
+    if match is None:
+        raise UsageError(f"--shard takes I/N with I from 1, such as 2/8, not {clip(text)}")
+    return int(match[1]), int(match[2])
+
+
+@click.command("generate")
+@options.seed
+@click.option("--count", type=int, default=100, show_default=True, help="How many tasks.")
+@click.option("--out", type=options.PATH, metavar="DIR", help="The folder to write.  [default: under out/]")
+@options.force
+@click.option(
+    "--split", default="test", show_default=True, metavar="NAME", help="train, dev, test or heldout."
+)
+@options.secret_file
+@options.suite_options
+@options.workers
+@click.option("--shard", metavar="I/N", callback=_shard, help="Write only part I of N, for `merge` to join.")
+@click.option("--dask", metavar="ADDRESS", help="Generate on this Dask cluster.")
+def command(
+    out: Path | None,
+    force: bool,
+    secret_file: Path | None,
+    workers: int | None,
+    shard: tuple[int, int] | None,
+    dask: str | None,
+    **choices: Any,
+) -> None:
+    """Write a suite as a bundle (the default command)."""
+    if dask is not None and workers is not None:
+        raise UsageError("--workers is for local processes. Leave it out with --dask")
+    suite = Suite(secret=read_secret(secret_file), **choices)
+    out = out or _default_folder(suite.recipe, bool(choices["scenarios"] or choices["templates"]), shard)
+    with progress("Generating", len(suite) // (shard[1] if shard else 1)) as advance:
+        bundle = suite.write(out, force, workers=workers, shard=shard, dask=dask, progress=advance)
+    options.print_summary(bundle)
+    absent = sorted(suite.recipe["scenarios"].keys() - bundle.manifest["counts"]["scenarios"].keys())
+    if absent and not shard:
+        named = f": {', '.join(absent)}" if len(absent) <= 3 else ""
+        whole = suite._plan.deck.size
+        lacks = many(len(absent), "scenario")
+        say(f"note: the whole mix takes {whole:,} tasks, so this suite lacks {lacks}{named}")
+    if choices["templates"] and not choices["scenarios"]:
+        own = catalog.own(choices["templates"], suite.rulebook.name)
+        for name in sorted(own.keys() - suite.recipe["scenarios"].keys()):
+            level = own[name].levels[0]
+            say(f"note: scenario {name!r} is left out, as it needs another level, such as --level {level}")
+    for variant in pinned_variants(suite):
+        say(f"note: {variant.label} pins a whole row, so splits share it and its tasks may repeat")
+
+
+def _default_folder(recipe: Recipe, own_mix: bool, shard: tuple[int, int] | None) -> Path:
+    parts = [recipe["rulebook"], recipe["split"], f"seed{recipe['seed']}", f"n{recipe['count']}"]
+    if recipe["levels"]:
+        parts.append("level" + "_".join(map(str, recipe["levels"])))
+    if recipe["locale"]:
+        parts += [recipe["style"], recipe["locale"]]
+    if own_mix:
+        parts.append(
+            "mix" + hashlib.sha256(orjson.dumps([recipe["scenarios"], recipe["templates"]])).hexdigest()[:6]
+        )
+    if shard:
+        parts.append(f"shard{shard[0]}of{shard[1]}")
+    return Path("out", "-".join(parts))

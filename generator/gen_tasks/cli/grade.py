@@ -1,0 +1,90 @@
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from gen_tasks.bundle.reader import Bundle
+from gen_tasks.cli import grading, options
+from gen_tasks.errors import UsageError
+from gen_tasks.gym.grader import Grade, Judge
+from gen_tasks.gym.jsontext import to_text
+from gen_tasks.gym.prompts import MODES
+from gen_tasks.runner.folder import INFO, ROLLOUTS, read_header, require_room
+from gen_tasks.runner.info import RunInfo
+from gen_tasks.runner.replies import grade_replies
+from gen_tasks.runner.rollouts import Rollout
+from gen_tasks.runner.run import Run
+
+_PRINTED = ("id", "task", "rollout", *Grade.__annotations__)
+
+
+@click.command("grade")
+@click.argument("source", type=options.PATH, metavar="BUNDLE|RUN")
+@click.argument("replies", type=options.PATH, required=False)
+@click.option("--out", type=options.PATH, metavar="RUN", help="Save the grades as a new run folder.")
+@click.option("--model", metavar="NAME", help="Whose replies they are.  [default: the file's name]")
+@click.option("--mode", type=click.Choice(MODES), help="How they were collected.  [default: tools]")
+@grading.judge_options
+@click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each reply, not the summary.")
+def command(
+    source: Path,
+    replies: Path | None,
+    out: Path | None,
+    model: str | None,
+    mode: str | None,
+    as_json: bool,
+    **judge_choices: str | None,
+) -> None:
+    """Grade replies, or grade a saved run afresh.
+
+    REPLIES is a JSON Lines file of {"id": ..., "reply": ...}. With a RUN folder, leave it out.
+    """
+    if replies is None and source.exists() and not (source / INFO).exists():
+        raise UsageError(f"{source} is not a run folder. Give a run, or a bundle and a file of replies")
+    if out:
+        require_room(out, resume=False)
+    info, bundle = _origin(source, replies)
+    bundle.verify()
+    info = replace(
+        info, model=model or info.model, mode=mode or info.mode, judge=judge_choices["judge_model"]
+    )
+    kept: list[Rollout] = []
+    with grading.runner_notes(), grading.opened_judge(bundle.rulebook, **judge_choices) as judge:
+        for rollout in _rollouts(source, bundle, replies, judge):
+            if as_json:
+                grading.print_json_text(to_text({key: rollout.get(key) for key in _PRINTED}))
+            if out or not as_json or rollout["status"] == "error":
+                kept.append(rollout)
+    run = Run(info, bundle, kept)
+    unjudged = [
+        rollout["cause"] for rollout in kept if rollout["status"] == "error" and rollout["reply"] is not None
+    ]
+    remedy = "Grade again once the judge works"
+    if out and unjudged and not any(rollout["verdict"] for rollout in kept):
+        remedy = f"The judge marked nothing, so {out} was not written"
+    elif out:
+        run.save(out)
+        remedy += ", with another --out"
+    if not as_json:
+        grading.print_summary(run)
+    grading.fail_on_errors(unjudged, remedy)
+
+
+def _origin(source: Path, replies: Path | None) -> tuple[RunInfo, Bundle]:
+    if replies is None:
+        return read_header(source)
+    if replies.is_dir():
+        raise UsageError(f"{replies} is a folder. To grade a saved run afresh, give it alone: grade RUN")
+    if replies.name == ROLLOUTS and replies.with_name(INFO).exists():
+        # A scripted agent's replies keep their label.
+        return replace(read_header(replies.parent)[0], tasks=None, rollouts=None), grading.open_bundle(source)
+    return RunInfo(replies.stem), grading.open_bundle(source)
+
+
+def _rollouts(source: Path, bundle: Bundle, replies: Path | None, judge: Judge | None) -> Iterable[Rollout]:
+    return (
+        Run.open(source).regraded(judge).rollouts
+        if replies is None
+        else grade_replies(bundle, replies, judge)
+    )

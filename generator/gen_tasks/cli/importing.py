@@ -1,0 +1,15 @@
+from pathlib import Path
+
+import click
+
+from gen_tasks.bundle.importer import import_cases
+from gen_tasks.cli import options
+
+
+@click.command("import")
+@click.argument("file", type=options.PATH)
+@options.out
+@options.force
+def command(file: Path, out: Path, force: bool) -> None:
+    """Turn a CSV, JSON or JSON Lines file of cases into a bundle."""
+    options.print_summary(import_cases(file, out, force=force))

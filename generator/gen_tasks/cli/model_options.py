@@ -1,0 +1,103 @@
+"""The options of `run` that describe a model, and the agent that they make."""
+
+from decimal import Decimal
+from math import isfinite
+from typing import TYPE_CHECKING, Any
+
+import click
+import orjson
+
+from gen_tasks.cli.options import F
+from gen_tasks.errors import UsageError, clip
+from gen_tasks.records import Json
+from gen_tasks.runner.amounts import require_amount
+from gen_tasks.runner.chat.endpoint import Endpoint
+
+if TYPE_CHECKING:
+    from gen_tasks.runner.chat.agent import ModelAgent
+
+
+def amount(context: click.Context, option: click.Parameter, text: str | None) -> Decimal | None:
+    return None if text is None else require_amount(option.opts[0], text)
+
+
+_PYTHON_CONSTANTS = {"True": "true", "False": "false", "None": "null"}
+_COUNT = click.IntRange(1, 10**9)
+_OPTIONS: dict[str, Json] = {
+    "model": {"metavar": "M", "help": "The model's name at the endpoint."},
+    "base_url": {
+        "metavar": "URL",
+        "help": "An OpenAI-compatible endpoint, such as http://localhost:8000/v1.",
+    },
+    "api_key_env": {"metavar": "VAR", "help": "The variable that holds the key.  [default: OPENAI_API_KEY]"},
+    "temperature": {"type": float, "metavar": "X", "help": "[default: the server's]"},
+    "top_p": {"type": float, "metavar": "X", "help": "[default: the server's]"},
+    "max_tokens": {"type": _COUNT, "metavar": "N", "help": "Of one response.  [default: the server's]"},
+    "option": {
+        "multiple": True,
+        "metavar": "KEY=VALUE",
+        "help": "Another field of each request, as JSON or text.",
+    },
+    "max_episode_tokens": {
+        "type": _COUNT,
+        "metavar": "N",
+        "help": "Output of a rollout.  [default: by task]",
+    },
+    "input_price": {
+        "callback": amount,
+        "metavar": "USD",
+        "help": "Per million tokens, if no cost is reported.",
+    },
+    "output_price": {"callback": amount, "metavar": "USD", "help": "The same for output tokens."},
+    "timeout": {
+        "type": float,
+        "metavar": "SECONDS",
+        "help": f"For one response.  [default: {Endpoint.timeout:g}]",
+    },
+    "retries": {"type": int, "metavar": "N", "help": f"Of a failed request.  [default: {Endpoint.retries}]"},
+}
+NAMES = tuple(_OPTIONS)
+
+
+def add_to(command: F) -> F:
+    for name, settings in reversed(_OPTIONS.items()):
+        command = click.option(f"--{name.replace('_', '-')}", **settings)(command)
+    return command
+
+
+def model_agent(model: str, base_url: str, api_key_env: str | None, **choices: Any) -> "ModelAgent":
+    from gen_tasks.runner.chat.agent import ModelAgent, Prices
+
+    def given(*names: str) -> Json:
+        return {name: choices[name] for name in names if choices[name] is not None}
+
+    prices = given("input_price", "output_price")
+    if len(prices) == 1:
+        raise UsageError("give both --input-price and --output-price")
+    sampling = given("temperature", "top_p", "max_tokens")
+    if not all(map(isfinite, sampling.values())):
+        raise UsageError("--temperature and --top-p take ordinary numbers")
+    for key, value in map(_request_field, choices["option"]):
+        if sampling.setdefault(key, value) != value:
+            raise UsageError(f"the request field {clip(key)} is given twice, with different values")
+    return ModelAgent(
+        model,
+        Endpoint(base_url, api_key_env, **given("timeout", "retries")),
+        sampling,
+        prices=Prices(*prices.values()) if prices else None,
+        max_episode_tokens=choices["max_episode_tokens"],
+    )
+
+
+def _request_field(option: str) -> tuple[str, Any]:
+    key, equals, text = option.partition("=")
+    if not (key and equals):
+        raise UsageError(f"--option takes KEY=VALUE, such as reasoning_effort=high, not {clip(option)}")
+    if spelling := _PYTHON_CONSTANTS.get(text):
+        raise UsageError(f"--option {key}: write {spelling}, as JSON does. {text} would be sent as text")
+    try:
+        return key, orjson.loads(text)
+    except orjson.JSONDecodeError as error:
+        if text.lstrip().startswith(("{", "[")):
+            raise UsageError(f"--option {key}: not valid JSON: {error.msg}") from None
+        return key, text

@@ -1,0 +1,113 @@
+"""Options that several commands share, and the summary of a bundle that they print."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from gen_tasks.cli.console import printable
+from gen_tasks.errors import UsageError, many
+
+if TYPE_CHECKING:
+    from gen_tasks.bundle.reader import Bundle
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class _Path(click.Path):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Path:
+        # An unset shell variable must not mean the working folder.
+        if value == "":
+            self.fail("the path is empty", param, ctx)
+        # Shells leave the ~ of --out=~/suite, and a folder named ~ is dangerous to delete.
+        return Path(os.path.expanduser(value))  # noqa: PTH111 (pathlib raises on an unknown ~name)
+
+
+PATH = _Path(readable=False)
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+force = click.option("--force", is_flag=True, help="Replace a different bundle in the output folder.")
+out = click.option("--out", type=PATH, required=True, metavar="DIR", help="The folder to write.")
+seed = click.option(
+    "--seed", type=int, default=0, show_default=True, help="The same seed gives the same bytes."
+)
+secret_file = click.option(
+    "--secret-file", type=PATH, metavar="FILE", help="The heldout split's secret. Or set GEN_TASKS_SECRET."
+)
+workers = click.option(
+    "--workers", type=int, metavar="N", help="Processes to use.  [default: by count and cores]"
+)
+rulebook = click.option(
+    "--rulebook", default="monthly", show_default=True, metavar="NAME", help="monthly or annual."
+)
+
+
+def _one_folder(context: click.Context, option: click.Parameter, folders: tuple[Path, ...]) -> Path | None:
+    # It reads as if it added up, like --scenario, and the last would silently win.
+    if len(folders) > 1:
+        raise UsageError("--templates takes one folder. Put the others inside it")
+    return folders[0] if folders else None
+
+
+templates = click.option(
+    "--templates",
+    type=PATH,
+    multiple=True,
+    callback=_one_folder,
+    metavar="DIR",
+    help="Add your own scenarios to the built-in ones.",
+)
+
+
+def _weights(context: click.Context, option: click.Parameter, picks: tuple[str, ...]) -> dict[str, str]:
+    weights: dict[str, str] = {}
+    for pick in picks:
+        name, equals, weight = pick.partition("=")
+        if name in weights:
+            raise UsageError(f"--scenario {name} is given twice. Give it once, with a weight: {name}=2")
+        weights[name] = weight if equals else "1"
+    return weights
+
+
+def suite_options(command: F) -> F:
+    """The keyword arguments of `Suite` that choose its tasks."""
+    options = (
+        rulebook,
+        click.option(
+            "--level",
+            "levels",
+            type=int,
+            multiple=True,
+            metavar="N",
+            help="A level of the annual rulebook; repeat it for a mix.  [default: 1 to 5]",
+        ),
+        click.option(
+            "--scenario",
+            "scenarios",
+            multiple=True,
+            metavar="NAME[=WEIGHT]",
+            callback=_weights,
+            help="Use only these scenarios; repeat it for a mix.",
+        ),
+        templates,
+        click.option(
+            "--style",
+            default="plain",
+            show_default=True,
+            metavar="NAME",
+            help="plain, or office for cover notes and distractors.",
+        ),
+        click.option("--locale", metavar="L", help="Where office-style names come from, such as de_DE."),
+    )
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def print_summary(bundle: "Bundle") -> None:
+    counts = bundle.manifest["counts"]
+    mix = ", ".join(f"{count:,} {decision}" for decision, count in counts["decisions"].items())
+    scenarios = many(len(counts["scenarios"]), "scenario")
+    click.echo(printable(f"{bundle.path}: {many(len(bundle), 'task')} from {scenarios} ({mix})"))

@@ -1,0 +1,57 @@
+from pathlib import Path
+
+import click
+
+from gen_tasks.cli import options
+from gen_tasks.cli.console import printable, progress, say
+from gen_tasks.errors import many
+from gen_tasks.runner.folder import INFO
+from gen_tasks.runner.run import Run
+
+_INSPECT_LOGS = (".eval", ".json")
+
+
+@click.command("report")
+@click.argument("runs", type=options.PATH, nargs=-1, required=True, metavar="RUN...")
+@options.out
+@click.option(
+    "--show-tasks/--totals-only",
+    default=None,
+    help="Whether to include tasks, answers and transcripts.  [default: yes, unless the bundle is heldout]",
+)
+def command(runs: tuple[Path, ...], out: Path, show_tasks: bool | None) -> None:
+    """Write a static site that compares runs.
+
+    Each RUN is a run folder or an Inspect log. They must be of one bundle, or of bundles that differ only
+    in style. Open index.html in a browser: it needs no server and no network.
+    """
+    # `gen-tasks --help` loads every command, and should not wait for Jinja.
+    from gen_tasks.report.lineup import Lineup
+    from gen_tasks.report.site import shows_tasks, write_site
+    from gen_tasks.report.tasks import page_count
+
+    # `report runs/* --out runs/site` finds its own output the second time.
+    given = [path for path in runs if path.resolve() != out.resolve() or (path / INFO).exists()]
+    lineup = Lineup(map(_source, given or runs))
+    with_tasks = shows_tasks(lineup, show_tasks)
+    with progress("Writing pages", page_count(lineup) if with_tasks else 0) as advance:
+        index = write_site(lineup, out, with_tasks, advance)
+    for entry in lineup.entries:
+        if entry.summary.missing:
+            say(f"{entry.label} is unfinished: {many(entry.summary.missing, 'rollout')} not run yet")
+    if lineup.heldout and with_tasks:
+        say("This report shows heldout tasks and answers. Keep it as private as its bundle")
+    elif lineup.heldout and show_tasks is None:
+        say("The bundle is heldout, so the report has totals only. --show-tasks adds the tasks")
+    counts = many(len(lineup.entries), "run"), many(len(lineup.answers), "task")
+    click.echo(printable(f"{index}: {counts[0]} on {counts[1]}"))
+
+
+def _source(path: Path) -> Path | Run:
+    if path.name == INFO:
+        return path.parent
+    if path.suffix.lower() in _INSPECT_LOGS and not path.is_dir():
+        from gen_tasks.adapters.inspect_logs import read_inspect_log
+
+        return read_inspect_log(path)
+    return path

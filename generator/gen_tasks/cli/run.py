@@ -1,0 +1,97 @@
+from contextlib import ExitStack
+from dataclasses import asdict
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+import click
+
+from gen_tasks.cli import grading, model_options, options
+from gen_tasks.cli.console import Advance, print_json, progress, say
+from gen_tasks.errors import UsageError, many
+from gen_tasks.gym.agents import AGENTS
+from gen_tasks.gym.episode import Agent
+from gen_tasks.gym.prompts import MODES
+from gen_tasks.runner.loop import RunOptions, run_agent
+from gen_tasks.runner.rollouts import Rollout, RunStopped, cost_of
+from gen_tasks.runner.stats import summarize
+
+_COUNT = click.IntRange(min=1)
+_ROLLOUTS_OF_A_MODEL = 3
+
+
+@click.command("run")
+@click.argument("bundle", type=options.PATH)
+@click.option(
+    "--out", type=options.PATH, required=True, metavar="RUN", help="The run folder, new or to resume."
+)
+@click.option("--agent", metavar="NAME", help=f"A scripted agent: {', '.join(AGENTS)}.")
+@model_options.add_to
+@click.option(
+    "--mode", type=click.Choice(MODES), default="tools", help="inline: all in the prompt, and no tools."
+)
+@click.option("--rollouts", type=_COUNT, metavar="N", help="Of each task.  [default: 3; scripted: 1]")
+@click.option("--tasks", type=_COUNT, metavar="N", help="Run only the first N tasks.")
+@click.option("--concurrency", type=_COUNT, metavar="N", help="Requests at a time.  [default: 8]")
+@click.option("--max-turns", type=_COUNT, metavar="N", help="Of a rollout.  [default: by task]")
+@click.option("--max-tool-calls", type=_COUNT, metavar="N", help="Of a rollout.  [default: by task]")
+@click.option("--max-cost", callback=model_options.amount, metavar="USD", help="Then start no more rollouts.")
+@grading.judge_options
+@options.as_json
+def command(bundle: Path, out: Path, agent: str | None, as_json: bool, **choices: Any) -> None:
+    """Put a model or a scripted agent through a bundle.
+
+    Repeat the command to resume the run and to retry its errors.
+    """
+    model = {name: choices.pop(name) for name in model_options.NAMES}
+    judge_choices = {name: choices.pop(name) for name in list(choices) if name.startswith("judge_")}
+    if agent and (given := [name for name, value in model.items() if value not in (None, ())]):
+        raise UsageError(f"--{given[0].replace('_', '-')} is for a model. Leave it out with --agent")
+    if not agent and not (model["model"] and model["base_url"]):
+        raise UsageError("give --model with --base-url (there is no default endpoint), or --agent")
+    choices["rollouts"] = choices["rollouts"] or (1 if agent else _ROLLOUTS_OF_A_MODEL)
+    tasks = grading.open_bundle(bundle)
+    with ExitStack() as stack:
+        actor: Agent | str = agent or stack.enter_context(model_options.model_agent(**model))
+        judge = stack.enter_context(grading.opened_judge(tasks.rulebook, **judge_choices))
+        plan = RunOptions(**choices, judge=judge)
+        total = min(plan.tasks or len(tasks), len(tasks)) * plan.rollouts
+        stack.enter_context(grading.runner_notes())
+        # A model's first rollout can take minutes.
+        label = f"{agent} (scripted)" if agent else model["model"]
+        score = _RunningScore(stack.enter_context(progress(label, total, at_once=not agent)))
+        try:
+            run = run_agent(tasks, actor, plan, out=out, on_rollout=score)
+        except (KeyboardInterrupt, RunStopped):
+            if score.graded:
+                say(
+                    f"{score.graded:,} of {total:,} rollouts are saved in {out}. Repeat the command to resume"
+                )
+            raise
+    if as_json:
+        print_json(asdict(summarize(run)))
+    else:
+        grading.print_summary(run)
+    if run.missing:
+        say(f"Stopped at --max-cost {plan.max_cost}. Repeat the command with a higher limit to go on.")
+    planned = (rollout for rollout in run.rollouts if run.info.plans(rollout["task"], rollout["rollout"]))
+    errors = [rollout["cause"] for rollout in planned if rollout["status"] == "error"]
+    grading.fail_on_errors(errors, "Repeat the command to retry")
+
+
+class _RunningScore:
+    def __init__(self, advance: Advance) -> None:
+        self._advance = advance
+        self._total, self.graded, self._errors, self._cost = 0.0, 0, 0, Decimal(0)
+
+    def __call__(self, rollout: Rollout) -> None:
+        self._total += rollout["score"] or 0
+        self.graded += rollout["score"] is not None
+        self._errors += rollout["score"] is None
+        self._cost += cost_of(rollout)
+        notes = (
+            self.graded and f"score {self._total / self.graded:.3f}",
+            self._errors and many(self._errors, "error"),
+            self._cost and f"${self._cost:.4f}",
+        )
+        self._advance(note=", ".join(note for note in notes if isinstance(note, str)))

@@ -1,0 +1,86 @@
+from pathlib import Path
+from textwrap import indent
+from typing import Any
+
+import click
+import orjson
+
+from gen_tasks.bundle.manifest import TASKS
+from gen_tasks.bundle.reader import Bundle
+from gen_tasks.cli import options
+from gen_tasks.cli.console import print_json, print_table, printable
+from gen_tasks.errors import CaseError, GenTasksError
+
+
+@click.command("show")
+@click.argument("bundle", type=options.PATH)
+@click.argument("task")
+@options.as_json
+def command(bundle: Path, task: str, as_json: bool) -> None:
+    """Show one task with its worked solution.
+
+    TASK is an id, or a number from 1.
+    """
+    opened = Bundle(bundle)
+    index, (shown, answer) = opened.find(task)
+    rulebook = opened.rulebook
+    try:
+        steps = rulebook.explain(rulebook.read(shown))
+    except CaseError as error:
+        raise GenTasksError(f"{opened.path / TASKS}:{index + 1}: {error}") from None
+    if as_json:
+        solution = [step._asdict() for step in steps]
+        print_json({"number": index + 1, "task": shown, "answer": answer, "solution": solution})
+        return
+    click.secho(printable(f"Task {index + 1} ({answer['title']})"), bold=True)
+    about = {
+        "id": shown["id"],
+        "scenario": answer["scenario"],
+        "exposes": answer["exposes"],
+        "tags": answer["tags"],
+    }
+    _print_fields({name: value for name, value in about.items() if value}, "")
+    _heading("Prompt")
+    click.echo(printable(indent(shown["prompt"], "  ")))
+    for document in shown["documents"]:
+        _heading(f"Document {document['id']}")
+        _print_fields({name: value for name, value in document.items() if name not in ("id", "kind")})
+    if references := shown["references"]:
+        click.echo()
+        print_table(
+            ["Reference", *(reference["reference"] for reference in references)],
+            [
+                [f"  {key}", *(_text(row.get(key)) for row in references)]
+                for key in references[0]
+                if key != "reference"
+            ],
+        )
+    _heading("Worked solution")
+    for step in steps:
+        click.echo(printable(f"  {step.clause:<4}{step.text}"))
+    _heading("Expected")
+    expected = {name: field.value for name, field in rulebook.fields(answer["expected"]).items()}
+    _print_fields(expected | {key: value for key, value in answer["expected"].items() if key == "clauses"})
+
+
+def _heading(text: str) -> None:
+    click.secho(printable(f"\n{text}"), bold=True)
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, list) and value and all(isinstance(item, str) for item in value):
+        return ", ".join(value)
+    if isinstance(value, list) and value and all(isinstance(item, dict) for item in value):
+        return "; ".join(" ".join(f"{key} {_text(part)}" for key, part in item.items()) for item in value)
+    return value if isinstance(value, str) else orjson.dumps(value).decode()
+
+
+def _print_fields(fields: dict[str, Any], margin: str = "  ") -> None:
+    width = max(map(len, fields), default=0) + 2
+    for name, value in fields.items():
+        if isinstance(value, dict) and value:
+            click.echo(printable(margin + name))
+            _print_fields(value, margin + "  ")
+        else:
+            text = _text(value).replace("\n", "\n" + margin + " " * width)
+            click.echo(printable(f"{margin}{name:<{width}}{text}"))

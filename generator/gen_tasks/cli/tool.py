@@ -1,0 +1,23 @@
+from pathlib import Path
+
+import click
+
+from gen_tasks.cli import options
+from gen_tasks.cli.grading import open_bundle, print_json_text
+from gen_tasks.gym.episode import Episode
+
+
+@click.command("tool")
+@click.argument("bundle", type=options.PATH)
+@click.argument("task")
+@click.argument("name")
+@click.argument("arguments", default="", metavar="[JSON_ARGUMENTS]")
+def command(bundle: Path, task: str, name: str, arguments: str) -> None:
+    """Call one of a task's tools, and print what a model would get.
+
+    TASK is an id, or a number from 1. NAME is list_documents, read_document, lookup_reference, calculate or,
+    on annual tasks, search_documents. A bad call prints {"error": ...}, which is a result like any other.
+    """
+    opened = open_bundle(bundle)
+    _, item = opened.find(task)
+    print_json_text(Episode(item.task, opened.rulebook, opened.rulebook_text).call(name, arguments))

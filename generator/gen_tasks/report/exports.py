@@ -1,0 +1,121 @@
+"""The leaderboard as JSON and CSV. schemas/leaderboard.schema.json defines both."""
+
+import csv
+import io
+import json
+import re
+from dataclasses import asdict
+from decimal import Decimal
+
+from gen_tasks.records import Json
+from gen_tasks.report.lineup import Entry, Lineup
+from gen_tasks.report.standings import Board, NoiseCost
+from gen_tasks.runner.stats import Comparison, Estimate
+
+FORMAT_VERSION = 1
+
+_ESTIMATES = ("score", "pass_rate", "lenient_score", "lenient_pass_rate")
+_BOUNDS = ("", "_low", "_high")
+CSV_COLUMNS = (
+    *("run", "model", "scripted", "mode", "style", "locale", "judge"),
+    *("rank", "tasks", "rollouts", "errors", "missing"),
+    *(name + bound for name in _ESTIMATES for bound in _BOUNDS),
+    *("k", "pass_k", "half_level", "half_level_low", "half_level_high"),
+    *("cost", "cost_per_rollout", "mean_seconds", "mean_tool_calls", "input_tokens", "output_tokens"),
+)
+
+# Where a spreadsheet could start a formula: in some locales it splits lines at semicolons or tabs.
+_FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@＝＋－＠])")
+
+
+def leaderboard(lineup: Lineup, boards: list[Board], noise: list[NoiseCost], generator: str) -> Json:
+    edition = lineup.editions[0]
+    compared = [(a, b, found) for board in boards for (a, b), found in board.comparisons.items() if found]
+    compared += [(cost.office, cost.plain, cost.comparison) for cost in noise]
+    return {
+        "format_version": FORMAT_VERSION,
+        "generator": generator,
+        "suite": {"rulebook": lineup.rulebook.name, "split": edition.split, "tasks": len(edition.tasks)},
+        "runs": [_run(entry, board.rank(entry)) for board in boards for entry in board.entries],
+        "comparisons": [_comparison(*found) for found in compared],
+    }
+
+
+def as_json(table: Json) -> str:
+    return json.dumps(table, ensure_ascii=False, indent=2) + "\n"
+
+
+def as_csv(table: Json) -> str:
+    # Without the byte order mark, Excel garbles names that are not ASCII.
+    file = io.StringIO()
+    file.write("\ufeff")
+    writer = csv.DictWriter(file, CSV_COLUMNS, extrasaction="ignore")
+    writer.writeheader()
+    writer.writerows({name: _cell(value) for name, value in _flat(run).items()} for run in table["runs"])
+    return file.getvalue()
+
+
+def _run(entry: Entry, rank: int | None) -> Json:
+    summary, overall, each = entry.summary, entry.summary.overall, entry.cost_per_rollout
+    return {
+        "run": entry.slug,
+        "model": summary.model,
+        "scripted": summary.scripted,
+        "mode": summary.mode,
+        "style": entry.edition.style,
+        "locale": entry.edition.locale,
+        "judge": entry.run.info.judge,
+        "rank": rank,
+        "tasks": overall.tasks if overall else 0,
+        "rollouts": overall.rollouts if overall else 0,
+        "errors": summary.errors,
+        "missing": summary.missing,
+        **{name: _estimate(getattr(overall, name)) if overall else None for name in _ESTIMATES},
+        "pass_k": list(map(_rounded, summary.pass_k)),
+        "by_level": [
+            {"level": int(group.name), "tasks": group.tasks, "pass_rate": _estimate(group.pass_rate)}
+            for group in summary.by_level
+        ],
+        "half_level": asdict(summary.half_level) if summary.half_level else None,
+        "statuses": summary.statuses,
+        "mistakes": summary.mistakes,
+        "cost": summary.cost,
+        "cost_per_rollout": None if each is None else f"{Decimal(f'{each:.6g}'):f}",
+        "mean_seconds": _rounded(summary.mean_seconds),
+        "mean_tool_calls": _rounded(summary.mean_tool_calls),
+        "input_tokens": summary.input_tokens,
+        "output_tokens": summary.output_tokens,
+    }
+
+
+def _comparison(first: Entry, second: Entry, comparison: Comparison) -> Json:
+    return {
+        "first": first.slug,
+        "second": second.slug,
+        "tasks": comparison.tasks,
+        "score": _estimate(comparison.score),
+        "pass_rate": _estimate(comparison.pass_rate),
+        "distinguishable": comparison.score.distinguishable,
+    }
+
+
+def _estimate(estimate: Estimate) -> Json:
+    return {name: _rounded(value) for name, value in asdict(estimate).items()}
+
+
+def _rounded(value: float | None) -> float | None:
+    return None if value is None else round(value, 6) + 0.0
+
+
+def _flat(run: Json) -> Json:
+    flat = {**run, "k": len(run["pass_k"]) or None, "pass_k": run["pass_k"][-1] if run["pass_k"] else None}
+    for name in (*_ESTIMATES, "half_level"):
+        keys = ("level" if name == "half_level" else "value", "low", "high")
+        flat |= {name + bound: run[name] and run[name][key] for bound, key in zip(_BOUNDS, keys, strict=True)}
+    return flat
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return _FORMULA.sub(r"\1'", value) if isinstance(value, str) else value

@@ -1,0 +1,81 @@
+"""Where a run fails and why, and the tasks that no model passes."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from gen_tasks.report.lineup import Entry, Lineup, is_thin
+from gen_tasks.runner.stats import Group, Summary
+
+# A named mistake is the main cause if it explains this share of the failures.
+_TELLING_SHARE = 0.25
+
+
+class Cause(NamedTuple):
+    text: str
+    rollouts: int
+    mistake: str | None = None
+
+
+def failure_count(summary: Summary) -> int:
+    return summary.rollouts - summary.errors - summary.statuses.get("passed", 0)
+
+
+def main_cause(lineup: Lineup, summary: Summary) -> Cause | None:
+    failures = failure_count(summary)
+    if not failures:
+        return None
+    name, count = next(iter(summary.mistakes.items()), ("", 0))
+    if count >= failures * _TELLING_SHARE and name in lineup.rulebook.mistakes:
+        return Cause(lineup.rulebook.mistakes[name].summary, count, name)
+    statuses = Counter(summary.statuses)
+    causes = (
+        Cause("Right answer, but in a fence or prose", summary.right_but_malformed),
+        Cause("Malformed reply", statuses["malformed"] - summary.right_but_malformed),
+        Cause("Asks when nothing blocks", summary.needless_clarifications.count),
+        Cause("Answers when it should ask", summary.missed_clarifications.count),
+        Cause("Wrong decision", statuses["wrong_decision"]),
+        Cause("Wrong values", statuses["wrong_value"]),
+        Cause("Asks for the wrong reason", statuses["wrong_reason"]),
+        Cause("Right values, flawed citations or explanation", statuses["flawed"]),
+        Cause("Runs out of turns, calls or tokens", statuses["limit"]),
+    )
+    return max(causes, key=lambda cause: cause.rollouts)
+
+
+def weakest(groups: list[Group]) -> list[Group]:
+    """The groups with failures. First comes the one whose pass rate is most surely low."""
+    failing = (group for group in groups if group.pass_rate.value < 1)
+    return sorted(failing, key=lambda group: group.pass_rate.high)
+
+
+def first_wrong_clauses(entry: Entry) -> list[tuple[tuple[str, ...], int]]:
+    """The clauses behind the first wrong value of each `wrong_value` reply, most frequent first."""
+    firsts = (r["first_wrong"] for r in entry.run.rollouts if r["lenient_status"] == "wrong_value")
+    return Counter(tuple(first["clauses"]) for first in firsts if first).most_common()
+
+
+def mistake_examples(entry: Entry) -> dict[str, int]:
+    """The first task that shows each mistake."""
+    return {name: number for number, result in reversed(entry.results.items()) for name in result.mistakes}
+
+
+class Unsolved(NamedTuple):
+    entries: list[Entry]  # the models; scripted agents only if the report has nothing else
+    left_out: list[Entry]  # those with so few tasks that they would hide the rest
+    shared: int  # how many tasks all of them ran
+    tasks: dict[int, list[str]]  # those that none of them passed once, with the mistakes made
+
+
+def unsolved(lineup: Lineup) -> Unsolved:
+    graded = [entry for entry in lineup.entries if entry.graded_tasks]
+    entries = [entry for entry in graded if not entry.scripted] or graded
+    left_out = [entry for entry in entries if is_thin(entry, entries)]
+    entries = [entry for entry in entries if entry not in left_out]
+    shared = sorted(frozenset.intersection(*(entry.graded_tasks for entry in entries))) if entries else []
+    tasks = {}
+    for number in shared:
+        results = [entry.results[number] for entry in entries]
+        if all(result.never_passed for result in results):
+            mistakes = Counter(name for result in results for name in result.mistakes)
+            tasks[number] = [name for name, _ in mistakes.most_common(3)]
+    return Unsolved(entries, left_out, len(shared), tasks)

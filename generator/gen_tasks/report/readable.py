@@ -1,0 +1,61 @@
+"""JSON laid out for reading. Numbers keep their digits, and a text of several lines keeps its lines."""
+
+import json
+from functools import lru_cache
+from typing import Any
+
+from gen_tasks.gym.jsontext import without_repeats
+
+_WIDTH = 60
+_ROW_WIDTH = 100  # of a list's items, so that a listing is not folded here and there
+_INDENT = "  "
+
+
+class _Number(str):
+    """As it was written: 0.10 is not 0.1 to someone who is looking for a rounding mistake."""
+
+
+_decode = json.JSONDecoder(parse_float=_Number, parse_int=_Number, object_pairs_hook=without_repeats).decode
+_encode = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def readable(value: Any, margin: str = "", width: int = _WIDTH) -> str:
+    if isinstance(value, _Number):
+        return str(value)
+    inner = margin + _INDENT
+    if isinstance(value, str) and "\n" in value:
+        return f'"""\n{inner}' + value.replace("\n", f"\n{inner}") + f'\n{margin}"""'
+    if isinstance(value, dict):
+        opening, closing = "{}"
+        parts = [f"{_encode(key)}: {readable(part, inner)}" for key, part in value.items()]
+    elif isinstance(value, list):
+        opening, closing = "[]"
+        parts = [readable(part, inner, _ROW_WIDTH) for part in value]
+    else:
+        return _encode(value)
+    line = ", ".join(parts)
+    if len(line) + len(inner) <= width and "\n" not in line:
+        return opening + line + closing
+    return f"{opening}\n{inner}" + f",\n{inner}".join(parts) + f"\n{margin}{closing}"
+
+
+# The rollouts of a task get the same results from their tools.
+@lru_cache(maxsize=256)
+def readable_text(text: str) -> str:
+    """Anything but valid JSON is left as it is."""
+    try:
+        return readable(_decode(text))
+    except (ValueError, RecursionError):
+        return text
+
+
+@lru_cache(maxsize=256)
+def readable_arguments(text: str) -> str:
+    """A tool call's arguments, as they would be written in a function call."""
+    try:
+        arguments = _decode(text)
+        if isinstance(arguments, dict):
+            return ", ".join(f"{name}={readable(value)}" for name, value in arguments.items())
+    except (ValueError, RecursionError):
+        pass
+    return text

@@ -1,0 +1,98 @@
+"""Jinja, set up for the pages in pages/ and the files in static/."""
+
+import operator
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from pathlib import Path
+from types import CodeType
+from typing import Any
+
+from jinja2 import Environment, FunctionLoader, StrictUndefined
+from jinja2.bccache import Bucket, BytecodeCache
+from markupsafe import Markup
+
+from gen_tasks.bundle.manifest import CANARY
+from gen_tasks.errors import many
+from gen_tasks.report import words
+from gen_tasks.report.lineup import Lineup, task_page
+from gen_tasks.report.output import Output, stamp
+from gen_tasks.report.readable import readable
+from gen_tasks.report.rules import Rules
+
+_HERE = Path(__file__).parent
+_STYLE_SHEETS = ("base", "marks", "leaderboard", "heatmap", "reading", "task")
+_FILTERS = (
+    *(words.dollars, words.excerpt, many, words.percent, words.points, words.score),
+    *(words.shorten, words.signed, words.spaced, words.spending, words.tenths, words.whole, readable),
+)
+
+
+class _CompiledTemplates(BytecodeCache):
+    """Compiling takes longer than all the rest of a small report, so a process does it once."""
+
+    def __init__(self) -> None:
+        self._code: dict[str, CodeType | None] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.code = self._code.get(bucket.key)
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._code[bucket.key] = bucket.code
+
+
+_COMPILED = _CompiledTemplates()
+
+
+class Renderer:
+    """Writes the pages of one folder of the site. `root` leads from there to the top."""
+
+    def __init__(self, output: Output, lineup: Lineup, rules: Rules, *, with_tasks: bool, root: str) -> None:
+        self._output = output
+        self._jinja = Environment(
+            loader=FunctionLoader(_source),
+            autoescape=True,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            auto_reload=False,
+            bytecode_cache=_COMPILED,
+        )
+
+        def clauses(names: Iterable[str]) -> Markup:
+            return rules.links(tuple(names), f"{root}rules.html")
+
+        def linked(text: str) -> Markup:
+            return rules.linked(text, f"{root}rules.html")
+
+        self._jinja.filters |= {
+            function.__name__: function for function in (*_FILTERS, breakable, clauses, linked)
+        }
+        self._jinja.globals |= {"lineup": lineup, "rules": rules, "with_tasks": with_tasks, "root": root}
+        self._jinja.globals |= {"canary": CANARY, "task_page": task_page}
+        # `reuse(macro, arguments...)`: the rollouts of a task repeat most of their cells and tool calls.
+        self._jinja.globals["reuse"] = lru_cache(maxsize=1024)(operator.call)
+
+    def fragment(self, template: str, **values: Any) -> Markup:
+        return Markup(self._jinja.get_template(template).render(values))
+
+    def page(self, name: str, template: str, **values: Any) -> None:
+        self._output.write(name, self._jinja.get_template(template).render(values, stamp=stamp(name)))
+
+
+def write_assets(output: Output) -> None:
+    """The style sheets become one file, the more general first."""
+    static = _HERE / "static"
+    assets = {path.name: path.read_text("utf-8") for path in sorted(static.glob("*.js"))}
+    assets["report.css"] = "\n".join((static / f"{name}.css").read_text("utf-8") for name in _STYLE_SHEETS)
+    for name, text in assets.items():
+        output.write(f"assets/{name}", f"/* {stamp(f'assets/{name}')} */\n{text}")
+
+
+def breakable(name: str) -> Markup:
+    """A name such as vendor/model:tag, which may wrap after each of its parts."""
+    return Markup("<wbr>").join(re.split(r"(?<=[:/_])", name))
+
+
+def _source(template: str) -> str:
+    """Without its indentation, which thousands of pages would otherwise repeat."""
+    return re.sub(r"(?m)^ +", "", (_HERE / "pages" / template).read_text("utf-8"))

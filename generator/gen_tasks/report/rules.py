@@ -1,0 +1,72 @@
+"""The rulebook as HTML, and links to its clauses."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from markupsafe import Markup, escape
+
+from gen_tasks.report.lineup import Lineup
+
+_CLAUSE = re.compile(r"\b[A-Z][0-9]{1,3}\b")
+_LINK = Markup('<a class="clause" href="{0}#{1}" title="{2}">{1}</a>')
+
+
+class Rules:
+    def __init__(self, lineup: Lineup) -> None:
+        # A bundle's text is its user's: it gets no raw HTML, and nothing that would load or lead elsewhere.
+        self._markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
+        self._markdown.disable(["image", "link", "autolink", "reference"])
+        texts = sorted((edition.tasks.rulebook_text for edition in lineup.editions), key=len)
+        self._common = self._markdown.parse(texts[0])
+        self._office_only = self._markdown.parse(texts[-1].removeprefix(texts[0]))
+        self.titles: dict[str, str] = {}  # of the clauses
+        for tokens in (self._common, self._office_only):
+            self._mark_headings(tokens)
+        self.links = cache(self._links)
+
+    def common_html(self) -> Markup:
+        return self._html(self._common)
+
+    def office_only_html(self) -> Markup:
+        """What office style adds, in a report that has both styles."""
+        return self._html(self._office_only)
+
+    def linked(self, text: str, page: str) -> Markup:
+        """The text, escaped, with a link on each clause that it names. `page` is the path to the rules."""
+        return Markup(_CLAUSE.sub(lambda match: self._link(match[0], page), str(escape(text))))
+
+    def _links(self, clauses: Iterable[str], page: str) -> Markup:
+        return Markup(" ").join(self._link(clause, page) for clause in clauses)
+
+    def _link(self, clause: str, page: str) -> Markup:
+        return _LINK.format(page, clause, self.titles[clause]) if clause in self.titles else escape(clause)
+
+    def _mark_headings(self, tokens: list[Token]) -> None:
+        for index, token in enumerate(tokens):
+            if token.type in ("heading_open", "heading_close"):
+                token.tag = f"h{min(int(token.tag[1]) + 1, 6)}"  # the page has its own first heading
+            if token.type == "heading_open":
+                clause, _, title = tokens[index + 1].content.partition(" ")
+                if _CLAUSE.fullmatch(clause) and clause not in self.titles:
+                    self.titles[clause] = title
+                    token.attrSet("id", clause)
+
+    def _html(self, tokens: list[Token]) -> Markup:
+        tokens = [
+            token.copy(children=[self._with_links(child) for child in token.children])
+            if token.children
+            else token
+            for token in tokens
+        ]
+        html = self._markdown.renderer.render(tokens, self._markdown.options, {})
+        return Markup(
+            html.replace("<table>", '<div class="scroll"><table>').replace("</table>", "</table></div>")
+        )
+
+    def _with_links(self, token: Token) -> Token:
+        if token.type != "text":
+            return token
+        return token.copy(type="html_inline", content=str(self.linked(token.content, "")))

@@ -1,0 +1,129 @@
+"""Who leads, who cannot be told apart, and what office style costs."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations, pairwise
+from typing import NamedTuple
+
+from gen_tasks.report.lineup import Entry, Lineup, is_thin
+from gen_tasks.runner.stats import Comparison, compare
+
+# Among so many of the best, every pair is compared. The others meet the leader and their neighbours.
+_ROUND_ROBIN = 12
+
+
+@dataclass(frozen=True)
+class Board:
+    """Runs that are ranked together: the models of one style, or its scripted agents."""
+
+    entries: list[Entry]  # best first
+    comparisons: dict[tuple[Entry, Entry], Comparison | None]  # the better first; None: no task in common
+
+    @classmethod
+    def of(cls, entries: list[Entry]) -> "Board":
+        graded = [entry for entry in entries if entry.summary.overall]
+        pairs = [*combinations(graded[:_ROUND_ROBIN], 2), *pairwise(graded)]
+        pairs += [(graded[0], entry) for entry in graded[1:]]
+        return cls(entries, {(a, b): compare(a.run, b.run) for a, b in dict.fromkeys(pairs)})
+
+    @property
+    def scripted(self) -> bool:
+        return self.entries[0].scripted
+
+    @property
+    def title(self) -> str:
+        kind = "Scripted baselines" if self.scripted else "Models"
+        return f"{kind} · {style}" if (style := self.entries[0].style) else kind
+
+    @property
+    def graded(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry.summary.overall]
+
+    @cached_property
+    def contenders(self) -> list[Entry]:
+        """The runs that have enough tasks for a rank."""
+        return [entry for entry in self.graded if not is_thin(entry, self.entries)]
+
+    @property
+    def round_robin(self) -> list[Entry]:
+        return self.graded[:_ROUND_ROBIN]
+
+    @property
+    def same_tasks(self) -> bool:
+        """Whether the means are over the same tasks, and so can be set against each other."""
+        return len({entry.graded_tasks for entry in self.graded}) <= 1
+
+    @property
+    def contenders_share_tasks(self) -> bool:
+        return len({entry.graded_tasks for entry in self.contenders}) <= 1
+
+    @property
+    def ranked(self) -> bool:
+        """Runs that have no task in common have no order."""
+        pairs = (found for (_, lower), found in self.comparisons.items() if lower in self.contenders)
+        return len(self.contenders) == 1 or any(pairs)
+
+    def rank(self, entry: Entry) -> int | None:
+        """Equal scores share a rank."""
+        ours = entry.summary.overall
+        if ours is None or not self.ranked or entry not in self.contenders:
+            return None
+        others = (other.summary.overall for other in self.contenders)
+        return 1 + sum(other.score.value > ours.score.value for other in others if other)
+
+    def level_with(self, entry: Entry) -> list[Entry]:
+        """The contenders that a paired comparison cannot tell from this one."""
+        found = [(other, self.comparisons.get(self._pair(entry, other))) for other in self.contenders]
+        return [other for other, comparison in found if comparison and not comparison.score.distinguishable]
+
+    def upsets(self) -> list[Entry]:
+        """The runs that beat the leader on the tasks that both ran, as can happen with partial runs."""
+        found = [(other, self.comparisons[self.graded[0], other]) for other in self.graded[1:]]
+        return [other for other, comparison in found if comparison and comparison.score.high < 0]
+
+    def _pair(self, one: Entry, other: Entry) -> tuple[Entry, Entry]:
+        return (one, other) if (one, other) in self.comparisons else (other, one)
+
+
+def boards_of(lineup: Lineup) -> list[Board]:
+    groups = (
+        [entry for entry in lineup.entries if entry.scripted == scripted and entry.edition is edition]
+        for scripted in (False, True)
+        for edition in lineup.editions
+    )
+    return [Board.of(group) for group in groups if group]
+
+
+class NoiseCost(NamedTuple):
+    """One model in one mode, on the same cases in both styles."""
+
+    plain: Entry
+    office: Entry
+    comparison: Comparison  # office less plain
+    lost: list[int]  # tasks with a lower pass rate in office style
+    distractions: dict[str, int]  # the mistakes that only office style invites
+
+
+def noise_costs(lineup: Lineup) -> list[NoiseCost]:
+    invited = {name for name, mistake in lineup.rulebook.mistakes.items() if mistake.office_only}
+    return [
+        NoiseCost(
+            plain,
+            office,
+            comparison,
+            _lost(plain, office),
+            {name: count for name, count in office.summary.mistakes.items() if name in invited},
+        )
+        for plain in lineup.entries
+        for office in lineup.entries
+        if plain.edition.style == "plain"
+        and office.is_restyling_of(plain)
+        and (comparison := compare(office.run, plain.run))
+    ]
+
+
+def _lost(plain: Entry, office: Entry) -> list[int]:
+    pairs = (
+        (n, plain.results[n], office.results[n]) for n in sorted(plain.graded_tasks & office.graded_tasks)
+    )
+    return [n for n, before, after in pairs if after.passes * before.graded < before.passes * after.graded]

@@ -1,0 +1,106 @@
+"""The pages under tasks/: one for each task, and one for each run's attempts at it."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from gen_tasks.errors import CaseError, GenTasksError
+from gen_tasks.records import level_of
+from gen_tasks.report.editions import Edition
+from gen_tasks.report.fields import field_table
+from gen_tasks.report.lineup import Entry, Lineup, task_page
+from gen_tasks.report.rendering import Renderer
+from gen_tasks.report.transcript import Transcripts
+from gen_tasks.runner.rollouts import Tasks
+
+# More documents than this are shown once, on the task's own page, and not again for every run.
+_FEW_DOCUMENTS = 12
+
+
+class Case(NamedTuple):
+    """The parts of a task's pages that do not depend on the run."""
+
+    prompt: str
+    solution: Markup
+    documents: Markup | None
+    document_count: int
+
+
+def page_count(lineup: Lineup) -> int:
+    return len(lineup.answers) + sum(len(entry.results) for entry in lineup.entries)
+
+
+def write_task_pages(lineup: Lineup, renderer: Renderer, on_page: Callable[[], None]) -> None:
+    cases: dict[tuple[Edition, int], Case] = {}
+    for number, neighbours in _neighbours(list(lineup.answers)).items():
+        entries = [entry for entry in lineup.entries if number in entry.results]
+        holders = {entry.edition: entry.run.bundle for entry in entries}
+        found = {e: _case(renderer, holders[e], number) for e in lineup.editions if e in holders}
+        answer = lineup.answers[number]
+        renderer.page(
+            task_page(number),
+            "task.html",
+            number=number,
+            answer=answer,
+            level=level_of(answer),
+            table=field_table(lineup.rulebook, answer["expected"], []),
+            entries=entries,
+            cases=found,
+            neighbours=neighbours,
+        )
+        for edition, case in found.items():
+            few = case.document_count <= _FEW_DOCUMENTS
+            cases[edition, number] = case if few else case._replace(documents=None)
+        on_page()
+    for entry in lineup.entries:
+        _write_attempts(lineup, entry, cases, renderer, on_page)
+
+
+def _write_attempts(
+    lineup: Lineup,
+    entry: Entry,
+    cases: dict[tuple[Edition, int], Case],
+    renderer: Renderer,
+    on_page: Callable[[], None],
+) -> None:
+    transcripts = Transcripts(entry.run)
+    restyled = [other for other in lineup.entries if other.is_restyling_of(entry)]
+    for number, neighbours in _neighbours(list(entry.results)).items():
+        answer, result = lineup.answers[number], entry.results[number]
+        rollouts = result.rollouts
+        renderer.page(
+            entry.page(number),
+            "attempts.html",
+            entry=entry,
+            number=number,
+            answer=answer,
+            level=level_of(answer),
+            result=result,
+            table=field_table(lineup.rulebook, answer["expected"], rollouts),
+            case=cases[entry.edition, number],
+            transcripts=list(map(transcripts.of, rollouts)),
+            featured=next((rollout for rollout in rollouts if rollout["status"] != "passed"), rollouts[0]),
+            restyled=[other for other in restyled if number in other.results],
+            neighbours=neighbours,
+        )
+        on_page()
+
+
+def _case(renderer: Renderer, tasks: Tasks, number: int) -> Case:
+    task, rulebook = tasks[number - 1].task, tasks.rulebook
+    try:
+        steps = rulebook.explain(rulebook.read(task))
+    except CaseError as error:
+        raise GenTasksError(f"task {number} ({task['id']}) has no solution: {error}") from None
+    return Case(
+        task["prompt"],
+        renderer.fragment("parts/solution.html", steps=steps),
+        renderer.fragment("parts/documents.html", task=task, few=len(task["documents"]) <= _FEW_DOCUMENTS),
+        len(task["documents"]),
+    )
+
+
+def _neighbours(numbers: list[int]) -> dict[int, tuple[int | None, int | None]]:
+    padded = [None, *numbers, None]
+    return {number: (padded[index], padded[index + 2]) for index, number in enumerate(numbers)}

@@ -1,0 +1,84 @@
+"""How figures and names are worded, the same on every page."""
+
+import re
+from decimal import Decimal
+
+from gen_tasks.errors import many
+from gen_tasks.runner.rollouts import Rollout
+
+UNKNOWN = "–"
+
+MODES = {"tools": "Tool use", "inline": "Inline"}
+
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def one_line(name: str) -> str:
+    """A name that can neither break its line nor reverse the text after it."""
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], name)
+
+
+def shorten(text: str, limit: int) -> str:
+    return text if len(text) <= limit else f"{text[: limit - 1]}…"
+
+
+def excerpt(text: str, limit: int) -> str:
+    """The start of a text, on one line."""
+    return shorten(" ".join(text[: 8 * limit].split()), limit)
+
+
+def spaced(identifier: str) -> str:
+    return identifier.replace("_", " ")
+
+
+def whole(count: int | None) -> str:
+    return UNKNOWN if count is None else f"{count:,}"
+
+
+def score(value: float | None) -> str:
+    return UNKNOWN if value is None else f"{value:z.3f}".replace("-", "−")
+
+
+def signed(value: float) -> str:
+    return f"+{score(value)}" if round(value, 3) > 0 else score(value)
+
+
+def percent(share: float | None, places: int = 1) -> str:
+    if share is None:
+        return UNKNOWN
+    # One failure in thousands must not read as 100%, nor one pass as 0%.
+    step = 10.0 ** -(places + 2)
+    shown = min(max(share, step), 1 - step) if 0 < share < 1 else share
+    # In whole percent a half goes up, as a reader who has seen 76.5% elsewhere expects.
+    return f"{shown + (0 if places else 1e-9):.{places}%}"
+
+
+def points(difference: float) -> str:
+    """A difference between two rates."""
+    text = f"{difference * 100:z.1f}".replace("-", "−")
+    return f"+{text}" if round(difference, 3) > 0 else text
+
+
+def dollars(amount: Decimal | str | None) -> str:
+    """Cents, or as many places as two significant digits need."""
+    if amount is None:
+        return UNKNOWN
+    value = Decimal(amount)
+    return f"${value:,.{max(2, 1 - value.adjusted()) if value else 2}f}"
+
+
+def tenths(value: float | None, unit: str = "") -> str:
+    return UNKNOWN if value is None else f"{value:,.1f}{unit}"
+
+
+def spending(rollout: Rollout) -> list[str]:
+    """What a rollout used, as far as it is known."""
+    calls, seconds, cost = rollout["tool_calls"], rollout["seconds"], rollout["cost"]
+    tokens_in, tokens_out = rollout["input_tokens"], rollout["output_tokens"]
+    parts = (
+        calls is not None and many(calls, "tool call"),
+        seconds is not None and tenths(seconds, " s"),
+        cost is not None and dollars(cost),
+        tokens_out is not None and f"{whole(tokens_in)} tokens in, {whole(tokens_out)} out",
+    )
+    return [part for part in parts if part]
