@@ -1,0 +1,125 @@
+import asyncio
+import json
+import re
+import signal
+import subprocess
+from contextlib import contextmanager
+
+import httpx
+import pytest
+
+from gen_tasks.gym.grader import Grade
+from gen_tasks.runner.run import Run
+from tests.adapters import parity
+
+parity.require("mcp")
+
+from mcp import Client, StdioServerParameters  # noqa: E402
+from mcp.client.stdio import stdio_client  # noqa: E402
+
+# MCP has neither turns nor tokens.
+LEFT_OUT = ("too many turns", "cut off")
+
+
+@contextmanager
+def serving(*arguments):
+    """The server's process, and the line in which it says that it is ready."""
+    command = [parity.script_path("gen-tasks"), "mcp", *map(str, arguments)]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            yield process, process.stderr.readline()
+        finally:
+            process.kill()
+
+
+def url_in(line):
+    return re.search(r"http://127\.0\.0\.1:\d+/mcp", line)[0]
+
+
+async def repeat(client, rollout):
+    """Make a rollout's calls and give its reply. Returns the tools' results."""
+
+    async def call(name, **arguments):
+        result = await client.call_tool(name, arguments)
+        (block,) = result.content
+        return None if result.is_error else block.text
+
+    episode = json.loads(await call("start_task", task=rollout["id"]))["episode"]
+    calls = [call["function"] for message in rollout["transcript"] for call in message.get("tool_calls", ())]
+    results = [await call(each["name"], episode=episode, **json.loads(each["arguments"])) for each in calls]
+    submitted = await call("submit", episode=episode, reply=rollout["reply"] or "")
+    assert submitted == (None if rollout["status"] == "limit" else '{"submitted":true}')
+    assert await call("submit", episode=episode, reply="{}") is None
+    return list(filter(None, results))
+
+
+@pytest.mark.parametrize("transport", ["stdio", "http"])
+def test_tool_results_and_grades_are_those_of_our_own_run(small_bundle, tmp_path, transport):
+    run, request = parity.own_run(small_bundle, parity.with_habits(small_bundle))
+    ours = [
+        rollout for rollout, habit in zip(run.rollouts, parity.HABITS, strict=True) if habit not in LEFT_OUT
+    ]
+    arguments = [str(small_bundle.path), "--out", str(tmp_path / "run")]
+
+    async def session(server, rollouts, **options):
+        async with Client(server, **options) as client:
+            names = [tool.name for tool in (await client.list_tools()).tools]
+            assert names == ["start_task", *(tool["function"]["name"] for tool in request["tools"]), "submit"]
+            results = await asyncio.gather(*(repeat(client, rollout) for rollout in rollouts))
+        assert results == [parity.tool_results(rollout["transcript"]) for rollout in rollouts]
+
+    # The second client speaks the older protocol, with its handshake. Over stdio it also resumes the run.
+    clients = [(ours[:3], {}), (ours[3:], {"mode": "legacy"})]
+    if transport == "stdio":
+        parameters = StdioServerParameters(command=parity.script_path("gen-tasks"), args=["mcp", *arguments])
+        for rollouts, options in clients:
+            asyncio.run(session(stdio_client(parameters), rollouts, **options))
+    else:
+        with serving(*arguments, "--http", "--port", 0) as (_, line):
+            for rollouts, options in clients:
+                asyncio.run(session(url_in(line), rollouts, **options))
+
+    saved = Run.open(tmp_path / "run")
+    assert saved.missing == len(LEFT_OUT)
+    for mine, theirs in zip(ours, saved.rollouts, strict=True):
+        assert all(theirs[key] == mine[key] for key in ("id", "task", "reply", *Grade.__annotations__))
+
+
+def test_a_web_page_a_busy_port_and_a_second_server_are_refused(bundle, tmp_path, cli):
+    with serving(bundle.path, "--out", tmp_path / "run", "--http", "--port", 0) as (_, line):
+        url = httpx.URL(url_in(line))
+        response = httpx.post(
+            url, json={}, headers={"Origin": "http://page.example"}, trust_env=False, timeout=60
+        )
+        assert response.status_code == 403
+        busy = cli("mcp", bundle.path, "--out", tmp_path / "other", "--http", "--port", url.port)
+        assert (busy.exit_code, "cannot listen" in busy.stderr) == (1, True)
+        assert not (tmp_path / "other").exists()
+        assert "another process" in cli("mcp", bundle.path, "--out", tmp_path / "run").stderr
+
+
+@pytest.mark.parametrize("options", [(), ("--http", "--port", 0)], ids=["stdio", "http"])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM], ids=["SIGINT", "SIGTERM"])
+def test_a_signal_ends_a_working_server_quietly(bundle, tmp_path, options, number):
+    command = [
+        parity.script_path("gen-tasks"),
+        "mcp",
+        bundle.path,
+        "--out",
+        tmp_path / "run",
+        *map(str, options),
+    ]
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen(command, text=True, **pipes) as process:
+        line, ping = process.stderr.readline(), {"jsonrpc": "2.0", "id": 1, "method": "ping"}
+        if options:
+            httpx.post(url_in(line), json=ping, trust_env=False, timeout=60)
+        else:
+            print(json.dumps(ping), file=process.stdin, flush=True)
+            assert json.loads(process.stdout.readline())["id"] == 1
+        process.send_signal(number)
+        try:
+            assert (process.wait(timeout=30), process.stderr.read()) == (0, "")
+        finally:
+            process.kill()
+    assert Run.open(tmp_path / "run").missing == 100

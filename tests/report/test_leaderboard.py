@@ -1,0 +1,233 @@
+import csv
+from dataclasses import replace
+from decimal import Decimal
+
+import pytest
+
+from gen_tasks import schema
+from gen_tasks.report import words
+from gen_tasks.report.site import write_report
+from gen_tasks.runner.loop import run_agent
+from gen_tasks.runner.stats import summarize
+from gen_tasks.suite.suite import Suite
+from tests.report.support import failed_tasks, leaderboard_of, model, only, read
+
+
+def index_of(runs, folder):
+    return read(write_report(runs, folder, show_tasks=False))
+
+
+def test_models_are_ranked_and_scripted_agents_stand_apart(site):
+    models, scripted = read(site / "index.html").all(".board")
+    assert [name.text for name in models.all(".run bdi")] == ["best", "rounder", "taxer", "fencer"]
+    assert scripted.one("h2").text == "Scripted baselines"
+    assert scripted.one(".run").text == "always-clarify scripted Tool use"
+
+
+def test_a_row_has_strict_beside_lenient_and_the_main_cause(site, runs):
+    figures, remarks = read(site / "index.html").one("#run-fencer").rows()
+    score = summarize(runs["fencer"]).overall.score
+    assert figures[2] == f"0.250 {score.low:.3f} to {score.high:.3f}"
+    assert figures[4] == "1.000 100.0% pass"
+    assert figures[5].startswith("50.0%")
+    assert figures[6:9] == ["0.0% k = 2", "100 200 rollouts", "$0.0040 $0.80 in all"]
+    assert "Right answer, but in a fence or prose, 100 of 100 failures" in remarks[1]
+
+
+@pytest.mark.parametrize(
+    ("slug", "cause"),
+    [
+        ("rounder", "Rounds an exact half cent to the even cent"),
+        ("always-clarify", "Asks when nothing blocks"),
+    ],
+)
+def test_the_cause_is_a_named_mistake_only_if_that_explains_enough(site, slug, cause):
+    assert f"Why {cause}" in read(site / "index.html").one(f"#run-{slug} .remarks").text
+
+
+def test_it_says_which_models_cannot_be_told_apart(bundle, runs, tmp_path):
+    one_slip = replace(runs["rounder"], rollouts=list(runs["best"].rollouts))
+    slip = failed_tasks(runs["rounder"])[0] - 1
+    one_slip.rollouts[slip] = runs["rounder"].rollouts[slip]
+    page = index_of([runs["taxer"], one_slip, runs["best"]], tmp_path)
+    assert "cannot tell its score from that of rounder (tool use)." in page.one(".verdict").text
+    assert [tie.text for tie in page.all(".tie")] == ["≈ Cannot be told apart from best (tool use)"]
+    assert len(page.all(".pairs .level")) == 1
+    told = {(c["first"], c["second"]): c["distinguishable"] for c in leaderboard_of(tmp_path)["comparisons"]}
+    assert told == {
+        ("best", "rounder"): False,
+        ("best", "taxer-inline"): True,
+        ("rounder", "taxer-inline"): True,
+    }
+
+
+def test_a_clear_lead_is_called_one(runs, tmp_path):
+    assert (
+        "Its lead over fencer is more than chance" in index_of([runs["fencer"], runs["best"]], tmp_path).text
+    )
+
+
+def test_runs_with_no_task_in_common_are_not_ranked(runs, tmp_path):
+    page = index_of([only(runs["best"], {1, 2}), only(runs["fencer"], {3})], tmp_path)
+    assert page.one(".verdict").text == "These runs have no task in common, so they cannot be ranked."
+    assert [run["rank"] for run in leaderboard_of(tmp_path)["runs"]] == [None, None]
+
+
+def test_a_leader_by_easier_tasks_is_exposed(bundle, runs, tmp_path):
+    hard = failed_tasks(runs["taxer"])
+    easy = set(range(1, 101)).difference(hard)
+    lucky = only(runs["taxer"], {*easy, *hard[:12]})
+    steady = only(runs["fencer"], hard[:12])
+    page = index_of([lucky, steady], tmp_path)
+    assert "But on the tasks that both ran, it is behind fencer" in page.one(".verdict").text
+    assert "These runs cover different tasks" in page.one(".board").text
+
+
+def test_a_run_on_a_few_tasks_neither_leads_nor_hides_what_all_fail(runs, tmp_path):
+    hard = failed_tasks(runs["rounder"])
+    lucky = only(runs["best"], set(range(1, 13)).difference(hard))
+    lucky = replace(lucky, rollouts=[{**rollout, "cost": "0.0001"} for rollout in lucky.rollouts])
+    page = index_of([lucky, runs["rounder"]], tmp_path)
+    assert page.one(".verdict").text.startswith("rounder scores")
+    assert page.one(".verdict").text.endswith("Too few tasks are graded to rank best.")
+    assert [(run["run"], run["rank"]) for run in leaderboard_of(tmp_path)["runs"]] == [
+        ("rounder", 1),
+        ("best", None),
+    ]
+    assert not page.all("#cost .hollow")
+    unsolved = read(tmp_path / "failures.html").one("#unsolved").text
+    assert f"100 tasks that every model ran, {len(hard)} had no passing rollout" in unsolved
+
+
+def test_a_cost_that_is_known_only_in_part_is_not_called_the_total(few, tmp_path):
+    run = model(few, "m", cost="0.5", tasks=3)
+    run.rollouts[0]["cost"] = None
+    assert "$0.50 $1.00 or more" in index_of(run, tmp_path).one("#run-m").text
+
+
+def test_the_causes_of_malformed_replies_are_shown_only_with_the_tasks(few, tmp_path):
+    run = model(few, "m", "empty", tasks=3)
+    write_report(run, tmp_path)
+    assert read(tmp_path / "failures.html").one(".causes").rows() == [["malformed: the reply is empty", "3"]]
+    write_report(run, tmp_path, show_tasks=False)
+    assert not read(tmp_path / "failures.html").all(".causes")
+
+
+def test_an_unfinished_run_is_marked_everywhere(few, tmp_path):
+    whole = model(few, "whole")
+    cut = model(few, "cut", rollouts=2)
+    write_report([whole, replace(cut, rollouts=cut.rollouts[:5])], tmp_path)
+    assert "Unfinished: 19 rollouts of the 24 planned not run yet" in read(tmp_path / "index.html").text
+    assert "unfinished" in read(tmp_path / "heatmap.html").one("thead").text
+    assert len(read(tmp_path / "heatmap.html").all("#heatmap .absent")) == 9
+    assert "unfinished run" in read(tmp_path / "tasks/1-cut.html").text
+    assert "unfinished" not in read(tmp_path / "tasks/1-whole.html").text
+    assert {run["run"]: run["missing"] for run in leaderboard_of(tmp_path)["runs"]} == {"whole": 0, "cut": 19}
+
+
+def test_runs_with_nothing_graded_still_make_a_report(few, tmp_path):
+    def broken(episode):
+        raise RuntimeError("the server is down")
+
+    errors = model(few, "down", broken)
+    write_report([errors, replace(model(few, "new"), rollouts=[])], tmp_path)
+    assert read(tmp_path / "index.html").one(".verdict").text == "No rollout has been graded yet."
+    assert "12 errors left out" in read(tmp_path / "index.html").text
+    assert "the server is down" in read(tmp_path / "tasks/1-down.html").one("tfoot").text
+    assert schema.fault("leaderboard", leaderboard_of(tmp_path)) is None
+
+
+def test_the_cost_plot_places_priced_runs_and_marks_the_beaten(site):
+    dots = {dot.text.partition(" ")[0]: dot for dot in read(site / "index.html").all("#cost circle")}
+    assert {name: dot["class"] for name, dot in dots.items()} == {
+        "best": "",
+        "rounder": "",
+        "fencer": "hollow",
+    }
+    # A logarithmic axis from $0.001 to $0.1.
+    assert [dots[name]["cx"] for name in ("rounder", "fencer", "best")] == ["0.0%", "30.1%", "65.05%"]
+
+
+def test_a_free_run_is_plotted_and_unknown_costs_are_not(few, tmp_path):
+    assert not index_of([model(few, "unpriced")], tmp_path).all("#cost")
+    page = index_of([model(few, "local", cost="0"), model(few, "hosted", cost="0.5")], tmp_path)
+    assert sorted(dot["cx"] for dot in page.all("#cost circle")) == ["0.0%", "83.33%"]
+
+
+def test_the_level_plot_has_each_level_and_the_half_level(annual_site, annual_runs):
+    summary = summarize(annual_runs[0])
+    plot = read(annual_site / "index.html").one("#levels")
+    assert [dot.text for dot in plot.all("circle")] == [
+        f"Level {group.name}: {group.pass_rate.value:.1%} pass" for group in summary.by_level
+    ]
+    half = summary.half_level
+    assert f"Half level: {half}" in plot.text
+    # The axis runs from level 0.5 to 4.5.
+    assert float(plot.all("svg svg")[0]["x"][:-1]) == pytest.approx((half.level - 0.5) * 25, abs=0.01)
+    assert float(plot.one(".band")["x"][:-1]) == pytest.approx((half.low - 0.5) * 25, abs=0.01)
+    assert leaderboard_of(annual_site)["runs"][0]["half_level"]["level"] == half.level
+    assert schema.fault("leaderboard", leaderboard_of(annual_site)) is None
+
+
+def test_plain_and_office_runs_show_what_the_noise_costs(tmp_path):
+    plain, office = (run_agent(Suite(7, 30, style=s), "mistake:obey-memo") for s in ("plain", "office"))
+    lost = failed_tasks(office)
+    write_report([office, plain], tmp_path)
+    _, row = read(tmp_path / "index.html").one("#noise").rows()
+    assert lost and not failed_tasks(plain)
+    assert row[1:3] == ["100.0% 30 tasks", f"{1 - len(lost) / 30:.1%} 30 tasks"]
+    assert row[4].startswith(f"−{len(lost) / 0.3:.1f}")
+    assert f"{len(lost)} of 30 tasks got worse: {lost[0]}," in row[6]
+    assert f"obey-memo × {len(lost)}" in row[6]
+    assert "obey-memo distractor" in read(tmp_path / "failures.html").text
+    headings = [heading.text for heading in read(tmp_path / f"tasks/{lost[0]}.html").all("h2")]
+    assert {"Documents · Plain", "Documents · Office"} <= set(headings)
+    assert "Plain style: 1 passed" in read(tmp_path / f"tasks/{lost[0]}-mistake-obey-memo-office.html").text
+    assert "Office style only" in read(tmp_path / "rules.html").text
+
+
+def test_the_exports_hold_the_summary(site, runs):
+    table, summary = leaderboard_of(site), summarize(runs["rounder"])
+    assert schema.fault("leaderboard", table) is None
+    rounder = table["runs"][1]
+    assert (rounder["rank"], rounder["cost_per_rollout"], rounder["mistakes"]) == (
+        2,
+        "0.001",
+        summary.mistakes,
+    )
+    with (site / "leaderboard.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert [row["run"] for row in rows] == [run["run"] for run in table["runs"]]
+    assert float(rows[1]["score_low"]) == pytest.approx(summary.overall.score.low, abs=1e-6)
+    assert float(rows[-1]["score"]) < 0
+    assert (rows[-1]["scripted"], rows[-1]["cost"]) == ("true", "")
+
+
+@pytest.mark.parametrize(
+    ("name", "cell"),
+    [
+        *((name, f"'{name}") for name in ("=1+1", "+1", "-1", "@SUM(A1)", "  =1", "＝1")),
+        ("\t=1", "'\t'=1"),
+        ("a;=1", "a;'=1"),
+        ("a\n=1", "a\n'=1"),
+        *((name, name) for name in ("gpt-5", 'a,"b"', "通义千问", "Müller")),
+    ],
+)
+def test_a_csv_cell_never_becomes_a_formula(runs, tmp_path, name, cell):
+    run = only(runs["best"], {1})
+    index_of(replace(run, info=replace(run.info, model=name, judge=name)), tmp_path)
+    with (tmp_path / "leaderboard.csv").open(encoding="utf-8-sig", newline="") as file:
+        (row,) = csv.DictReader(file)
+    assert (row["model"], row["judge"]) == (cell, cell)
+    assert leaderboard_of(tmp_path)["runs"][0]["model"] == name
+
+
+def test_figures_are_not_rounded_into_something_false():
+    assert [words.percent(share) for share in (0, 0.0001, 0.9999, 1)] == ["0.0%", "0.1%", "99.9%", "100.0%"]
+    assert [words.percent(share, 0) for share in (0.765, 0.655, 1)] == ["77%", "66%", "100%"]
+    assert [words.score(value) for value in (-0.0001, -0.5)] == ["0.000", "−0.500"]
+    assert [words.dollars(Decimal(x)) for x in ("0", "0.000042", "1234.5")] == [
+        "$0.00",
+        "$0.000042",
+        "$1,234.50",
+    ]

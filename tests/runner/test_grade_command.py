@@ -1,0 +1,192 @@
+import json
+
+import pytest
+
+from gen_tasks.runner.loop import RunOptions, run_agent
+from gen_tasks.runner.run import Run
+from tests.support.chat_server import failure, in_turn
+
+YES = '{"names_blocker": true, "asks_for_resolution": true, "claims_no_result": true}'
+
+
+def line(item, **fields):
+    return {"id": item.task["id"], "reply": json.dumps(item.answer["expected"])} | fields
+
+
+def printed(result, key):
+    return [json.loads(text)[key] for text in result.stdout.splitlines()]
+
+
+@pytest.fixture
+def write(tmp_path):
+    def save(*lines, encoding="utf-8", end="\n"):
+        path = tmp_path / "replies.jsonl"
+        path.write_bytes(end.join(map(json.dumps, lines)).encode(encoding))
+        return path
+
+    return save
+
+
+@pytest.fixture(scope="module")
+def payslips(bundle):
+    return [item for item in bundle if item.answer["expected"]["decision"] == "calculate"]
+
+
+@pytest.fixture(scope="module")
+def in_spanish(bundle):
+    item = next(item for item in bundle if item.answer["expected"]["decision"] == "clarify")
+    return line(item, reply=json.dumps(item.answer["expected"] | {"explanation": "Falta un dato; envíelo."}))
+
+
+@pytest.mark.parametrize(
+    ("encoding", "end"), [("utf-8", "\n"), ("utf-8-sig", "\r\n\r\n"), ("utf-16", "\r\n")]
+)
+def test_json_has_a_line_for_each_reply_in_order(cli, bundle, write, payslips, encoding, end):
+    lines = [line(payslips[5]), line(payslips[0], reply="no"), line(payslips[5], reply="")]
+    result = cli("grade", bundle.path, write(*lines, encoding=encoding, end=end), "--json")
+    assert (result.exit_code, printed(result, "id")) == (0, [entry["id"] for entry in lines])
+    assert (printed(result, "score"), printed(result, "rollout")) == ([1, -0.5, -0.5], [1, 1, 2])
+    assert {"status", "lenient_score", "components", "mistakes"} < json.loads(
+        result.stdout.split("\n")[0]
+    ).keys()
+
+
+def test_out_saves_transcripts_seconds_and_cost(cli, bundle, write, payslips, out):
+    call = {"function": {"name": "list_documents", "arguments": {}}}
+    transcript = [
+        {"role": "system", "content": bundle.rulebook_text},
+        {"role": "assistant", "tool_calls": [call]},
+    ]
+    file = write(
+        line(payslips[0], transcript=transcript, seconds=6.6, cost="0.0023"), line(payslips[1], cost=1e-5)
+    )
+    result = cli("grade", bundle.path, file, "--out", out, "--model", "Mödel \x1b[2J")
+    run = Run.open(out)
+    assert [(r["tool_calls"], r["seconds"], r["cost"]) for r in run.rollouts] == [
+        (1, 6.6, "0.0023"),
+        (None, None, "0.00001"),
+    ]
+    assert [message["role"] for message in run.rollouts[0]["transcript"]] == ["assistant"]
+    assert (run.info.model, run.missing) == ("Mödel \x1b[2J", 0)
+    assert "Mödel \\x1b[2J" in result.stdout
+    assert "already holds a run" in cli("grade", bundle.path, file, "--out", out).stderr
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"id": "f" * 16}, "no task with the id"),
+        ({"reply": {"decision": "clarify"}}, "as a string"),
+        ({"reply": None}, "null reply"),
+        ({"cost": "free"}, "cost"),
+        ({"seconds": -1}, "seconds"),
+        ({"transcript": ["hello"]}, "transcript"),
+    ],
+)
+def test_a_bad_line_is_named_before_anything_is_graded(cli, bundle, write, out, change, cause):
+    result = cli(
+        "grade", bundle.path, write(line(bundle[0]), line(bundle[1]) | change), "--json", "--out", out
+    )
+    assert (result.exit_code, result.stdout, out.exists()) == (1, "", False)
+    assert "replies.jsonl:2" in result.stderr
+    assert cause in result.stderr
+
+
+def test_an_array_or_an_empty_file_is_named_as_such(cli, bundle, write):
+    assert "is a JSON array" in cli("grade", bundle.path, write([line(bundle[0])])).stderr
+    assert "holds no replies" in cli("grade", bundle.path, write()).stderr
+
+
+def test_a_saved_run_is_graded_afresh_with_its_label_and_its_limits(cli, bundle, out, tmp_path):
+    run_agent(bundle, "oracle", RunOptions(tasks=20, max_tool_calls=5), out=out)
+    original = Run.open(out).rollouts
+    assert {rollout["status"] for rollout in original} == {"passed", "limit"}
+    file = out / "rollouts.jsonl"
+    file.write_bytes(
+        file.read_bytes().replace(b'"status":"passed","score":1.0', b'"status":"flawed","score":0.5')
+    )
+    assert Run.open(out).rollouts != original
+    for name, source in {"alone": [out], "as-replies": [bundle.path, file]}.items():
+        assert "oracle (scripted)" in cli("grade", *source, "--out", tmp_path / name).stdout
+        assert Run.open(tmp_path / name).rollouts == original
+
+
+def judged_by(server):
+    return ("--judge-model", "j", "--judge-base-url", server.url)
+
+
+def test_a_model_can_judge_explanations(cli, bundle, write, payslips, in_spanish, serve, out):
+    file, server = write(line(payslips[0]), in_spanish), serve(lambda _: f"```json\n{YES}\n```")
+    assert printed(cli("grade", bundle.path, file, "--json"), "status") == ["passed", "flawed"]
+    result = cli("grade", bundle.path, file, "--json", "--out", out, *judged_by(server))
+    assert (printed(result, "status"), Run.open(out).info.judge) == (["passed", "passed"], "j")
+    (request,) = server.requests
+    assert json.loads(request["messages"][1]["content"])["explanation"] == "Falta un dato; envíelo."
+
+
+@pytest.mark.parametrize(
+    "answer", [failure(500), failure(401), "Looks good!", YES.replace("true", '"yes"'), YES * 2]
+)
+def test_a_failure_of_the_judge_is_an_error(cli, bundle, write, payslips, in_spanish, serve, answer):
+    file = write(in_spanish, line(payslips[0]))
+    result = cli("grade", bundle.path, file, "--json", *judged_by(serve(lambda _: answer)))
+    assert (result.exit_code, printed(result, "status"), printed(result, "score")) == (
+        1,
+        ["error", "passed"],
+        [None, 1],
+    )
+
+
+def test_resuming_after_the_judge_failed_does_not_call_the_model_again(run_model, serve, solve, saved):
+    model, judge = serve(solve), serve(in_turn(failure(401), then=lambda _: YES))
+    options = ("--tasks", 12, "--concurrency", 1, "--mode", "inline", *judged_by(judge))
+    assert "the judge failed" in run_model(model, *options).stderr
+    assert saved()[-1]["status"] == "error"
+    assert run_model(model, *options).exit_code == 0
+    assert ([rollout["status"] for rollout in saved()], len(model.requests)) == (["passed"] * 12, 12)
+
+
+def test_a_misspelt_judge_can_be_mended_until_it_has_marked_something(run_model, serve, solve, saved):
+    model = serve(solve)
+    judge = serve(lambda request: YES if request["model"] != "jj" else failure(404, "no such model"))
+    options = ("--tasks", 12, "--concurrency", 1, "--mode", "inline", *judged_by(judge))
+    assert run_model(model, *options, "--judge-model", "jj").exit_code == 1
+    assert run_model(model, *options).exit_code == 0
+    assert ([rollout["status"] for rollout in saved()], len(model.requests)) == (["passed"] * 12, 12)
+    assert "judge is 'j' there" in run_model(model, *options, "--judge-model", "k").stderr
+
+
+def test_a_judge_that_marks_nothing_leaves_the_folder_free(cli, bundle, write, in_spanish, serve, out):
+    command = ("grade", bundle.path, write(in_spanish), "--out", out)
+    assert "was not written" in cli(*command, *judged_by(serve(lambda _: failure(401)))).stderr
+    assert cli(*command, *judged_by(serve(lambda _: YES))).exit_code == 0
+
+
+def test_what_pythons_json_writes_is_read(cli, bundle, write, payslips, out):
+    file = write(line(payslips[0], seconds=float("nan")), line(payslips[0], reply="cut \ud83d"))
+    cli("grade", bundle.path, file, "--out", out)
+    assert [(r["status"], r["seconds"]) for r in Run.open(out).rollouts] == [
+        ("passed", None),
+        ("malformed", None),
+    ]
+
+
+def test_an_empty_reply_of_a_failed_request_is_not_a_wrong_answer(cli, bundle, write):
+    file = write(line(bundle[0], reply="", status="error"), line(bundle[0], reply=""))
+    assert printed(cli("grade", bundle.path, file, "--json"), "status") == ["error", "malformed"]
+
+
+def test_missing_tasks_mixed_models_and_reasoning_are_pointed_out(cli, bundle, write, payslips):
+    thought = line(payslips[0], model="b")
+    thought["reply"] = f"<think>Hm.</think>{thought['reply']}"
+    result = cli("grade", bundle.path, write(line(payslips[0], model="a"), thought))
+    assert "cover 1 of the bundle's 100 tasks" in result.stderr
+    assert "name 2 models" in result.stderr
+    assert "includes reasoning" in result.stdout
+
+
+def test_an_edited_answer_is_not_graded_against(cli, bundle, out):
+    run_agent(bundle, "oracle", RunOptions(tasks=1), out=out)
+    answers = out / "bundle" / "answers.jsonl"
+    answers.write_bytes(answers.read_bytes().replace(b'"R1"', b'"R8"'))
+    assert "it was changed" in cli("grade", out).stderr

@@ -1,0 +1,121 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from gen_tasks import GenTasksError, Suite, merge, regenerate, validate
+
+GOLDEN = Path(__file__).with_name("golden")
+GOLDEN_SECRET = "a secret that only this test uses"
+
+
+def files(folder):
+    return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
+
+
+@pytest.mark.parametrize("manifest", sorted(GOLDEN.glob("*.json")), ids=lambda path: path.stem)
+def test_kept_manifests_regenerate(manifest, tmp_path):
+    secret = GOLDEN_SECRET if "heldout" in manifest.stem else None
+    bundle = regenerate(manifest, tmp_path / "again", secret=secret)
+    assert (bundle.path / "manifest.json").read_bytes() == manifest.read_bytes()
+    assert validate(bundle) == []
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        [],
+        ["--style", "office", "--locale", "it_IT"],
+        ["--rulebook", "annual", "--style", "office", "--count", "20"],
+    ],
+    ids=["plain", "office", "annual"],
+)
+def test_the_environment_changes_nothing(options, tmp_path):
+    environments = [
+        {
+            "PYTHONHASHSEED": "1",
+            "TZ": "Pacific/Kiritimati",
+            "LC_ALL": "C",
+            "PYTHONUTF8": "0",
+            "PYTHONCOERCECLOCALE": "0",
+        },
+        {"PYTHONHASHSEED": "2", "TZ": "America/Adak", "LC_ALL": "tr_TR.UTF-8"},
+    ]
+    for number, environment in enumerate(environments):
+        command = [
+            sys.executable,
+            "-m",
+            "gen_tasks",
+            "--seed",
+            "7",
+            *options,
+            "--out",
+            tmp_path / str(number),
+        ]
+        subprocess.run(command, env=os.environ | environment, check=True)
+    assert files(tmp_path / "0") == files(tmp_path / "1")
+
+
+def test_a_shorter_suite_is_a_prefix(bundle, tmp_path):
+    longer = files(Suite(7, 1000).write(tmp_path / "longer").path)
+    for name in ("tasks.jsonl", "answers.jsonl"):
+        assert longer[name].startswith(files(bundle.path)[name])
+
+
+def test_workers_and_shards_give_the_bytes_of_one_process(tmp_path):
+    suite = Suite(3, 4321)
+    alone = files(suite.write(tmp_path / "alone").path)
+    assert files(suite.write(tmp_path / "workers", workers=2).path) == alone
+    shards = [suite.write(tmp_path / f"shard{index}", shard=(index, 3)).path for index in (3, 1, 2)]
+    assert [validate(shard) for shard in shards] == [[], [], []]
+    assert files(merge(shards, tmp_path / "merged").path) == alone
+    assert files(regenerate(shards[0], tmp_path / "again").path) == files(shards[0])
+
+
+def test_merge_names_the_shard_at_fault(bundle, tmp_path):
+    one, two, three = (
+        Suite(1, 30).write(tmp_path / str(index), shard=(index, 3)).path for index in (1, 2, 3)
+    )
+    foreign = Suite(2, 30).write(tmp_path / "foreign", shard=(2, 3)).path
+    refusals = {
+        "missing shard 2/3": [one, three],
+        "shard 1/3 is repeated": [one, two, three, one],
+        "foreign is a shard of another suite .* seed": [one, foreign, three],
+        "is a whole bundle": [one, bundle.path],
+    }
+    for message, shards in refusals.items():
+        with pytest.raises(GenTasksError, match=message):
+            merge(shards, tmp_path / "merged")
+    (two / "tasks.jsonl").write_bytes((one / "tasks.jsonl").read_bytes())
+    with pytest.raises(GenTasksError, match=r"2/tasks\.jsonl: its SHA-256"):
+        merge([one, two, three], tmp_path / "merged")
+    assert not (tmp_path / "merged").exists()
+
+
+def test_regenerate_needs_no_template_file(tmp_path):
+    template = tmp_path / "mine.yaml"
+    template.write_text("title: Mine\nexpect: calculate\ngiven: {gross_pay: 1000 .. 2000}\n")
+    original = Suite(5, 120, templates=template).write(tmp_path / "original")
+    template.unlink()
+    assert files(regenerate(original.path, tmp_path / "again").path) == files(original.path)
+
+
+@pytest.mark.parametrize(
+    ("edit", "message"),
+    [
+        (lambda recipe: recipe.update(seed=8), "do not match the manifest"),
+        (lambda recipe: recipe.update(sampler_version=99), "needs sampler 99"),
+        (lambda recipe: recipe["texts"].pop("prompts.yaml"), "was edited"),
+        (lambda recipe: recipe["templates"].pop("cap-edge"), "no template for its scenario 'cap-edge'"),
+    ],
+)
+def test_an_edited_manifest_writes_nothing(bundle, tmp_path, edit, message):
+    manifest = json.loads(files(bundle.path)["manifest.json"])
+    edit(manifest["recipe"])
+    (tmp_path / "edited.json").write_text(json.dumps(manifest))
+    with pytest.raises(GenTasksError, match=message):
+        regenerate(tmp_path / "edited.json", tmp_path / "again")
+    assert [path.name for path in tmp_path.iterdir()] == ["edited.json"]
