@@ -193,11 +193,11 @@ def test_a_damaged_run_is_named_and_not_rewritten(bundle, out, file, old, new, m
     assert (out / file).read_bytes() == damaged
 
 
-def test_a_writer_numbers_rollouts_across_openings_and_refuses_a_bad_one(bundle, out):
+def test_a_writer_keeps_rollouts_across_openings_and_refuses_a_bad_one(bundle, out):
     (rollout,) = run_agent(bundle, "oracle", RunOptions(tasks=1)).rollouts
-    for _ in range(2):
+    for number in (1, 2):
         with RunWriter(out, bundle, RunInfo("client")) as writer:
-            writer.add(rollout | {"rollout": writer.next_rollout(1)})
+            writer.add(rollout | {"rollout": number})
             with pytest.raises(GenTasksError, match="score"):
                 writer.add(rollout | {"score": 2})
     assert keys(out) == [(1, 1), (1, 2)]

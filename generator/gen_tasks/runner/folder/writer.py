@@ -46,7 +46,6 @@ class RunWriter:
         self.errors: dict[Key, Rollout] = {}  # the rollouts to retry
         self.spent = Decimal(0)
         self._lines: dict[Key, Line] = {}
-        self._last: dict[int, int] = {}
         self._mutex = Lock()
         if isinstance(bundle, Bundle):
             bundle.verify()
@@ -72,10 +71,6 @@ class RunWriter:
         """Whether the folder has that rollout of that task, if only as an error."""
         return key in self._lines
 
-    def next_rollout(self, task: int) -> int:
-        """The number after the highest that the task has."""
-        return self._last.get(task, 0) + 1
-
     def add(self, rollout: Rollout) -> None:
         line = to_text(rollout).encode() + b"\n"
         # A line that cannot be read back would make the whole run unreadable.
@@ -93,9 +88,8 @@ class RunWriter:
                 self._tidy()
 
     def _note(self, rollout: Rollout, line: Line) -> None:
-        task, number = key = rollout["task"], rollout["rollout"]
+        key = rollout["task"], rollout["rollout"]
         self._lines[key] = line
-        self._last[task] = max(number, self._last.get(task, 0))
         if replaced := self.errors.pop(key, None):
             self.spent -= cost_of(replaced)
         self.spent += cost_of(rollout)
@@ -116,7 +110,7 @@ class RunWriter:
         if conflict := info.conflict(saved if judged else replace(saved, judge=info.judge)):
             if answered:
                 raise _another_run(self.path, conflict)
-            self._lines, self._last, self.errors, self.spent = {}, {}, {}, Decimal(0)
+            self._lines, self.errors, self.spent = {}, {}, Decimal(0)
         self._tidy()
         if info != saved:
             write_header(self.path, kept, info)
