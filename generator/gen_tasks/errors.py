@@ -1,6 +1,7 @@
 """Errors whose message is meant for the user."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -33,10 +34,21 @@ def unknown(what: str, name: str, known: Iterable[str], advice: str = "") -> str
     return " ".join(filter(None, sentences))
 
 
-def missing_extra(extra: str) -> GenTasksError:
-    return GenTasksError(
-        f"this needs the {extra!r} extra. In your clone of gen-tasks, run: pip install '.[{extra}]'"
-    )
+def one_of(what: str, value: str, known: Collection[str]) -> str:
+    if value not in known:
+        raise UsageError(unknown(what, str(value), known))
+    return value
+
+
+@contextmanager
+def needs(extra: str) -> Iterator[None]:
+    """Around an extra's imports: if it is absent or too old, the error gives the install command."""
+    try:
+        yield
+    except ImportError as error:
+        raise GenTasksError(
+            f"this needs the {extra!r} extra. In your clone of gen-tasks, run: pip install '.[{extra}]'"
+        ) from error
 
 
 def many(count: int, noun: str, plural: str = "") -> str:

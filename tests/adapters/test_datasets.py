@@ -13,6 +13,7 @@ from gen_tasks.gym.tools import tool_specs
 from gen_tasks.rulebooks import get_rulebook
 from gen_tasks.suite.suite import Suite
 from tests.adapters import parity
+from tests.support.reading import rows_of
 
 parity.require("datasets")
 os.environ.update(HF_HUB_OFFLINE="1", HF_DATASETS_OFFLINE="1", HF_HUB_DISABLE_TELEMETRY="1")
@@ -25,10 +26,6 @@ def own_cache(tmp_path, monkeypatch):
     monkeypatch.setattr(datasets.config, "HF_DATASETS_CACHE", tmp_path / "cache")
 
 
-def written(path):
-    return [json.loads(line) for line in path.read_bytes().splitlines()]
-
-
 @pytest.mark.parametrize("mode", ["tools", "inline"])
 @pytest.mark.parametrize("format", ["hf", "sft", "verl"])
 def test_the_loader_changes_nothing(small_bundle, bundle, tmp_path, format, mode):
@@ -37,7 +34,7 @@ def test_the_loader_changes_nothing(small_bundle, bundle, tmp_path, format, mode
     loaded = datasets.load_dataset(str(tmp_path / "out"))
     files = {"train": ["train.jsonl"], "test": ["test.jsonl", "test-2.jsonl"]}
     assert {split: list(rows) for split, rows in loaded.items()} == {
-        split: [row for name in names for row in written(tmp_path / "out" / name)]
+        split: [row for name in names for row in rows_of(tmp_path / "out" / name)]
         for split, names in files.items()
     }
 

@@ -11,14 +11,7 @@ from gen_tasks.gym.episode import Episode
 from gen_tasks.gym.grader import grade_reply
 from gen_tasks.suite.regenerate import regenerate
 from gen_tasks.suite.suite import Suite
-
-
-def rows_of(path):
-    return [json.loads(line) for line in path.read_bytes().splitlines()]
-
-
-def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
+from tests.support.reading import contents, rows_of
 
 
 @pytest.mark.parametrize("mode", ["tools", "inline"])

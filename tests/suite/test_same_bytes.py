@@ -7,13 +7,10 @@ from pathlib import Path
 import pytest
 
 from gen_tasks import GenTasksError, Suite, merge, regenerate, validate
+from tests.support.reading import contents
 
 GOLDEN = Path(__file__).with_name("golden")
 GOLDEN_SECRET = "a secret that only this test uses"
-
-
-def files(folder):
-    return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
 
 
 @pytest.mark.parametrize("manifest", sorted(GOLDEN.glob("*.json")), ids=lambda path: path.stem)
@@ -56,23 +53,23 @@ def test_the_environment_changes_nothing(options, tmp_path):
             tmp_path / str(number),
         ]
         subprocess.run(command, env=os.environ | environment, check=True)
-    assert files(tmp_path / "0") == files(tmp_path / "1")
+    assert contents(tmp_path / "0") == contents(tmp_path / "1")
 
 
 def test_a_shorter_suite_is_a_prefix(bundle, tmp_path):
-    longer = files(Suite(7, 1000).write(tmp_path / "longer").path)
+    longer = contents(Suite(7, 1000).write(tmp_path / "longer").path)
     for name in ("tasks.jsonl", "answers.jsonl"):
-        assert longer[name].startswith(files(bundle.path)[name])
+        assert longer[name].startswith(contents(bundle.path)[name])
 
 
 def test_workers_and_shards_give_the_bytes_of_one_process(tmp_path):
     suite = Suite(3, 4321)
-    alone = files(suite.write(tmp_path / "alone").path)
-    assert files(suite.write(tmp_path / "workers", workers=2).path) == alone
+    alone = contents(suite.write(tmp_path / "alone").path)
+    assert contents(suite.write(tmp_path / "workers", workers=2).path) == alone
     shards = [suite.write(tmp_path / f"shard{index}", shard=(index, 3)).path for index in (3, 1, 2)]
     assert [validate(shard) for shard in shards] == [[], [], []]
-    assert files(merge(shards, tmp_path / "merged").path) == alone
-    assert files(regenerate(shards[0], tmp_path / "again").path) == files(shards[0])
+    assert contents(merge(shards, tmp_path / "merged").path) == alone
+    assert contents(regenerate(shards[0], tmp_path / "again").path) == contents(shards[0])
 
 
 def test_merge_names_the_shard_at_fault(bundle, tmp_path):
@@ -100,7 +97,7 @@ def test_regenerate_needs_no_template_file(tmp_path):
     template.write_text("title: Mine\nexpect: calculate\ngiven: {gross_pay: 1000 .. 2000}\n")
     original = Suite(5, 120, templates=template).write(tmp_path / "original")
     template.unlink()
-    assert files(regenerate(original.path, tmp_path / "again").path) == files(original.path)
+    assert contents(regenerate(original.path, tmp_path / "again").path) == contents(original.path)
 
 
 @pytest.mark.parametrize(
@@ -113,7 +110,7 @@ def test_regenerate_needs_no_template_file(tmp_path):
     ],
 )
 def test_an_edited_manifest_writes_nothing(bundle, tmp_path, edit, message):
-    manifest = json.loads(files(bundle.path)["manifest.json"])
+    manifest = json.loads(contents(bundle.path)["manifest.json"])
     edit(manifest["recipe"])
     (tmp_path / "edited.json").write_text(json.dumps(manifest))
     with pytest.raises(GenTasksError, match=message):

@@ -15,7 +15,7 @@ from gen_tasks.adapters.card import card
 from gen_tasks.bundle.lines import read_text
 from gen_tasks.bundle.manifest import encode_manifest
 from gen_tasks.bundle.reader import Bundle, as_bundle
-from gen_tasks.errors import GenTasksError, UsageError, unknown
+from gen_tasks.errors import GenTasksError, UsageError, one_of
 from gen_tasks.folders import publish, refuse_other_files, staged
 from gen_tasks.gym.prompts import check_mode
 from gen_tasks.records import Json
@@ -41,8 +41,7 @@ def export(
 ) -> Json:
     """Write the folder, and return its export.json. `with_answers` lets those of heldout bundles in."""
     check_mode(mode)
-    if format not in FORMATS:
-        raise UsageError(unknown("format", format, FORMATS))
+    one_of("format", format, FORMATS)
     sources = [bundles] if isinstance(bundles, Bundle | str | os.PathLike) else bundles
     opened = [as_bundle(source) for source in sources]
     out, parts = Path(out), _parts(opened, format, with_answers)

@@ -3,12 +3,12 @@
 from math import nan
 from typing import Any
 
-from gen_tasks.adapters.extras import needs
 from gen_tasks.adapters.inspect_logs import FORMAT_VERSION
 from gen_tasks.adapters.inspect_messages import plain, replay_sample, was_cut_off
 from gen_tasks.adapters.scoring import grade_episode, metrics
 from gen_tasks.adapters.source import open_tasks
 from gen_tasks.bundle.reader import Bundle
+from gen_tasks.errors import needs
 from gen_tasks.gym.episode import Episode
 from gen_tasks.gym.grader import COMPONENTS, Grade
 from gen_tasks.gym.jsontext import to_text

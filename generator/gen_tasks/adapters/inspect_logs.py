@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
 
-from gen_tasks import schema
-from gen_tasks.adapters.extras import needs
 from gen_tasks.adapters.inspect_messages import plain, replay_sample
 from gen_tasks.adapters.scoring import NO_REPLY
+from gen_tasks.bundle.item_check import ItemCheck
 from gen_tasks.bundle.versioned import require_format
-from gen_tasks.errors import GenTasksError, clip
+from gen_tasks.errors import GenTasksError, clip, needs
 from gen_tasks.gym.episode import Usage
 from gen_tasks.records import Item, Json
 from gen_tasks.rulebooks import AnyRulebook, get_rulebook, rulebook_names
@@ -91,13 +90,12 @@ def _about(log: EvalLog, path: Path) -> Json:
 
 
 def _task(tasks: LoggedTasks, sample: EvalSample, where: str) -> tuple[int, Item]:
-    number, name = sample.metadata.get("number"), tasks.rulebook.name
+    number = sample.metadata.get("number")
     if not isinstance(number, int) or not 1 <= number <= len(tasks):
         raise GenTasksError(f"{where} has no task number from 1 to {len(tasks)}")
     item = Item(sample.metadata.get("task", {}), sample.metadata.get("answer", {}))
-    schema.require(f"{name}-task", item.task, f"{where}: task")
-    schema.require("answer", item.answer, f"{where}: answer")
-    schema.require(f"{name}-reply", item.answer["expected"], f"{where}: expected")
+    if breach := ItemCheck(tasks.rulebook.name).breach(*item):
+        raise GenTasksError(f"{where}: {breach.part}: {breach.fault}")
     return number, item
 
 

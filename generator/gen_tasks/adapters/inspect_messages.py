@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from gen_tasks.adapters.extras import needs
 from gen_tasks.adapters.scoring import replay
+from gen_tasks.errors import needs
 from gen_tasks.gym.episode import CUT_OFF, Episode
 from gen_tasks.gym.jsontext import to_text
 from gen_tasks.records import Json, Task

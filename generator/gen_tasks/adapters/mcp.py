@@ -8,8 +8,7 @@ from importlib.metadata import version
 from threading import Thread
 
 from gen_tasks.adapters.desk import INSTRUCTIONS, Desk, Refusal
-from gen_tasks.adapters.extras import needs
-from gen_tasks.errors import GenTasksError, clip
+from gen_tasks.errors import GenTasksError, clip, needs
 
 with needs("mcp"):
     import uvicorn

@@ -6,9 +6,9 @@ from typing import Any, Literal
 
 import orjson
 
-from gen_tasks.adapters.extras import needs
 from gen_tasks.adapters.scoring import grade_episode, metrics, replay
 from gen_tasks.adapters.source import open_tasks
+from gen_tasks.errors import needs
 from gen_tasks.gym.episode import CUT_OFF, Episode
 from gen_tasks.gym.jsontext import to_text
 from gen_tasks.gym.prompts import user_message

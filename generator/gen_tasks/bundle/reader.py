@@ -9,7 +9,7 @@ from itertools import accumulate, zip_longest
 from pathlib import Path
 from typing import Any
 
-from gen_tasks import schema
+from gen_tasks.bundle.item_check import ItemCheck
 from gen_tasks.bundle.lines import opened, parse_line, raw_lines, read_text
 from gen_tasks.bundle.manifest import ANSWERS, MANIFEST, RULEBOOK_TEXT, TASKS, encode_manifest, read_manifest
 from gen_tasks.bundle.seek import line_at, line_holding
@@ -33,8 +33,7 @@ class Bundle(LazyItems):
         if name not in rulebook_names():
             raise GenTasksError(f"{self.path} needs the rulebook {clip(name)}, which this gen-tasks lacks")
         self.rulebook = get_rulebook(name)
-        self._schemas = (f"{name}-task", "answer", f"{name}-reply")
-        self._accepts = [schema.accepts(name) for name in self._schemas]
+        self._check = ItemCheck(name)
 
     def __repr__(self) -> str:
         return f"Bundle({str(self.path)!r})"
@@ -117,11 +116,10 @@ class Bundle(LazyItems):
 
     def _item(self, task_line: bytes | None, answer_line: bytes | None, number: int) -> Item:
         task, answer = self._parse(task_line, TASKS, number), self._parse(answer_line, ANSWERS, number)
-        task_ok, answer_ok, reply_ok = self._accepts
-        if not (task_ok(task) and answer_ok(answer) and reply_ok(answer["expected"])):
-            schema.require(self._schemas[0], task, f"{self.path / TASKS}:{number}")
-            schema.require(self._schemas[1], answer, f"{self.path / ANSWERS}:{number}")
-            schema.require(self._schemas[2], answer["expected"], f"{self.path / ANSWERS}:{number}: expected")
+        if breach := self._check.breach(task, answer):
+            file = self.path / (TASKS if breach.part == "task" else ANSWERS)
+            within = "expected: " if breach.part == "expected" else ""
+            raise GenTasksError(f"{file}:{number}: {within}{breach.fault}")
         if task["id"] != answer["id"]:
             raise GenTasksError(
                 f"{self.path / ANSWERS}:{number}: this answer is for {answer['id']}, "

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import orjson
 
 from gen_tasks import schema
+from gen_tasks.bundle.item_check import ItemCheck
 from gen_tasks.bundle.lines import MAX_LINE_BYTES
 from gen_tasks.bundle.manifest import (
     ANSWERS,
@@ -49,13 +50,13 @@ class Heading(NamedTuple):
 
 
 def encode(items: Iterable[Item], rulebook: str) -> Chunk:
-    task_schema, reply_schema = f"{rulebook}-task", f"{rulebook}-reply"
-    task_ok, answer_ok, reply_ok = map(schema.accepts, (task_schema, "answer", reply_schema))
+    check = ItemCheck(rulebook)
     tasks, answers, tally = bytearray(), bytearray(), Tally()
     for task, answer in items:
-        if not (task_ok(task) and answer_ok(answer) and reply_ok(answer["expected"])):
-            for name, record in ((task_schema, task), ("answer", answer), (reply_schema, answer["expected"])):
-                schema.require(name, record, f"scenario {answer['scenario']!r} breaks the {name} schema")
+        if breach := check.breach(task, answer):
+            raise GenTasksError(
+                f"scenario {answer['scenario']!r} breaks the {breach.schema_name} schema: {breach.fault}"
+            )
         line = orjson.dumps(task, option=orjson.OPT_APPEND_NEWLINE)
         if len(line) > MAX_LINE_BYTES:
             raise GenTasksError(

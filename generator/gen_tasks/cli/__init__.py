@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from gen_tasks.cli.console import say
-from gen_tasks.errors import GenTasksError, UsageError, unknown
+from gen_tasks.errors import GenTasksError, UsageError, one_of
 
 # Each command's module, imported only when the command runs.
 _COMMANDS = {
@@ -39,8 +39,7 @@ class _Commands(click.Group):
         return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
-        if cmd_name not in _COMMANDS:
-            raise UsageError(unknown("command", cmd_name, _COMMANDS))
+        one_of("command", cmd_name, _COMMANDS)
         command: click.Command = import_module(f"{__name__}.{_COMMANDS[cmd_name]}").command
         return command
 

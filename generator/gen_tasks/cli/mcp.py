@@ -44,7 +44,6 @@ def command(
     from gen_tasks.adapters import mcp
 
     tasks = Bundle(bundle)
-    tasks.verify()
     out = out or Path("out", f"mcp-{tasks.digest[:8]}")
     info = RunInfo(model, options={"harness": "mcp"}, tasks=len(tasks), rollouts=rollouts)
     with ExitStack() as stack:

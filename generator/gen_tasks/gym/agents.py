@@ -6,7 +6,7 @@ from typing import Any
 
 import orjson
 
-from gen_tasks.errors import GenTasksError, UsageError, unknown
+from gen_tasks.errors import GenTasksError, UsageError, one_of
 from gen_tasks.gym.episode import Agent, Episode
 from gen_tasks.gym.jsontext import to_text
 from gen_tasks.gym.prompts import read_inline
@@ -32,13 +32,11 @@ def scripted_agent(name: str, rulebook: AnyRulebook) -> ScriptedAgent:
         return ScriptedAgent(name, partial(_solve, rulebook, None))
     if name.startswith("mistake:"):
         mistake = name.removeprefix("mistake:")
-        if mistake not in rulebook.mistakes:
-            raise UsageError(unknown("mistake", mistake, rulebook.mistakes))
+        one_of("mistake", mistake, rulebook.mistakes)
         return ScriptedAgent(name, partial(_solve, rulebook, mistake))
     if name in rulebook.mistakes:
         raise UsageError(f"unknown agent {name!r}. Did you mean 'mistake:{name}'?")
-    if name not in AGENTS:
-        raise UsageError(unknown("agent", name, AGENTS))
+    one_of("agent", name, AGENTS)
     reply = "" if name == "empty" else _as_reply(rulebook, rulebook.blind_reply(name.removeprefix("always-")))
     return ScriptedAgent(name, lambda episode: reply)
 

@@ -2,7 +2,7 @@
 
 import orjson
 
-from gen_tasks.errors import UsageError, unknown
+from gen_tasks.errors import one_of
 from gen_tasks.gym.jsontext import to_text
 from gen_tasks.records import Json, Task
 
@@ -14,8 +14,7 @@ _ROWS = "\n\nIts reference rows, one a line:\n"
 
 
 def check_mode(mode: str) -> None:
-    if mode not in MODES:
-        raise UsageError(unknown("mode", mode, MODES))
+    one_of("mode", mode, MODES)
 
 
 def user_message(task: Task, mode: str = "tools") -> str:

@@ -10,7 +10,7 @@ import orjson
 from faker import Faker
 from faker.config import AVAILABLE_LOCALES
 
-from gen_tasks.errors import UsageError, unknown
+from gen_tasks.errors import one_of
 
 _TRIES = 1500
 # Anything that could be taken for an amount, a table's bar or a slot of the grammar.
@@ -20,8 +20,7 @@ _ODD_JOB = re.compile(r"\b(copy|sub|land|make|best boy|gaffer|emeritus|mudlogger
 
 
 def build_pools(locale: str) -> dict[str, list[str]]:
-    if locale not in AVAILABLE_LOCALES:
-        raise UsageError(unknown("locale", locale, AVAILABLE_LOCALES))
+    one_of("locale", locale, AVAILABLE_LOCALES)
     with warnings.catch_warnings(action="ignore"):  # Faker warns of a deprecated locale, which still works
         fake = Faker(locale, use_weighting=False)
     _sort_word_lists(fake)

@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from gen_tasks.errors import UsageError, unknown
+from gen_tasks.errors import one_of
 from gen_tasks.rulebooks.base import Rulebook
 
 AnyRulebook = Rulebook[Any]
@@ -17,7 +17,6 @@ def rulebook_names() -> list[str]:
 
 @cache
 def get_rulebook(name: str) -> AnyRulebook:
-    if name not in rulebook_names():
-        raise UsageError(unknown("rulebook", name, rulebook_names()))
+    one_of("rulebook", name, rulebook_names())
     rulebook: AnyRulebook = import_module(f"{__name__}.{name}.rulebook").RULEBOOK
     return rulebook

@@ -75,6 +75,10 @@ class Template:
     variants: tuple[Variant, ...]
     text: str
 
+    def fits(self, levels: Iterable[int]) -> bool:
+        """Whether it can be drawn at any of these levels."""
+        return not self.levels or not set(self.levels).isdisjoint(levels)
+
     def check_levels(self, offered: Iterable[int]) -> None:
         if strays := set(self.levels).difference(offered):
             raise self.levels_place.error(f"the {self.rulebook.text} rulebook has no level {min(strays)}")

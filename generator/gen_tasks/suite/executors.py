@@ -10,7 +10,7 @@ from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future,
 from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar
 
-from gen_tasks.errors import GenTasksError, missing_extra
+from gen_tasks.errors import GenTasksError, needs
 
 T = TypeVar("T")
 
@@ -71,10 +71,8 @@ def processes(workers: int) -> Iterator[Pool]:
 
 @contextmanager
 def cluster(address: str) -> Iterator[Pool]:
-    try:
+    with needs("dask"):
         import distributed
-    except ImportError:
-        raise missing_extra("dask") from None
     try:
         client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

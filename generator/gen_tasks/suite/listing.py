@@ -36,7 +36,7 @@ def _try_out(rulebook: str, folder: Path) -> None:
     usual = get_rulebook(rulebook).default_levels
     Suite(rulebook=rulebook, templates=folder)
     for name, template in catalog.own(folder, rulebook).items():
-        if template.levels and set(usual).isdisjoint(template.levels):
+        if not template.fits(usual):
             Suite(rulebook=rulebook, templates=folder, scenarios=[name], levels=template.levels[:1])
 
 

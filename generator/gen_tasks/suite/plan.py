@@ -49,9 +49,7 @@ class Plan:
             raise GenTasksError(f"the recipe has no template for its scenario {name!r}")
         template, weight = self.templates[name], Fraction(self.recipe["scenarios"][name])
         template.check_levels(self.rulebook.levels)
-        levels: list[int | None] = [
-            level for level in self.recipe["levels"] if level in template.levels or not template.levels
-        ]
+        levels: list[int | None] = [level for level in self.recipe["levels"] if template.fits([level])]
         for level in levels or [None]:
             dealers = [
                 Dealer(self.rulebook, variant, level, self.recipe["split"]) for variant in template.variants

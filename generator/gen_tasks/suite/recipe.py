@@ -5,7 +5,7 @@ from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from pathlib import Path
 
-from gen_tasks.errors import UsageError, clip, unknown
+from gen_tasks.errors import UsageError, clip, one_of
 from gen_tasks.rulebooks import AnyRulebook
 from gen_tasks.scenarios.template import Template
 from gen_tasks.suite import catalog
@@ -28,12 +28,6 @@ def whole_number(name: str, value: int, low: int, high: int) -> int:
     return value
 
 
-def one_of(what: str, value: str, known: Iterable[str]) -> str:
-    if value not in known:
-        raise UsageError(unknown(what, str(value), known))
-    return value
-
-
 def pick_levels(rulebook: AnyRulebook, levels: Iterable[int] | int | None) -> list[int]:
     picked = [levels] if isinstance(levels, int) else list(levels or ())
     if picked and not rulebook.levels:
@@ -51,17 +45,15 @@ def pick_scenarios(
     templates: Mapping[str, Template], picks: Picks | None, levels: list[int]
 ) -> dict[str, Fraction]:
     """The weight of each scenario in the suite, by name."""
-
-    def fits(template: Template) -> bool:
-        return not (levels and template.levels) or not set(levels).isdisjoint(template.levels)
-
     if not picks:
-        return {name: template.weight for name, template in sorted(templates.items()) if fits(template)}
+        return {
+            name: template.weight for name, template in sorted(templates.items()) if template.fits(levels)
+        }
     names = [picks] if isinstance(picks, str) else picks
     weights = names if isinstance(names, Mapping) else dict.fromkeys(names, 1)
     for name in weights:
         template = templates[one_of("scenario", name, sorted(templates))]
-        if not fits(template):
+        if not template.fits(levels):
             own = ", ".join(map(str, template.levels))
             raise UsageError(f"{name!r} is at other levels. Give --level with one of {own}")
     return {name: _weight(name, weights[name]) for name in sorted(weights)}

@@ -7,10 +7,10 @@ from typing import Any
 
 from gen_tasks.bundle.reader import Bundle
 from gen_tasks.bundle.writer import Heading, check_target
-from gen_tasks.errors import UsageError
+from gen_tasks.errors import UsageError, one_of
 from gen_tasks.scenarios.template import Variant
 from gen_tasks.splits import SPLITS
-from gen_tasks.suite.recipe import MAX_COUNT, one_of, whole_number
+from gen_tasks.suite.recipe import MAX_COUNT, whole_number
 from gen_tasks.suite.suite import Suite
 
 

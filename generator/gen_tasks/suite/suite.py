@@ -9,7 +9,7 @@ from gen_tasks.bundle.manifest import Manifest, Recipe, Shard, shard_range
 from gen_tasks.bundle.reader import Bundle
 from gen_tasks.bundle.writer import Heading, write_bundle
 from gen_tasks.draws import Draws
-from gen_tasks.errors import UsageError
+from gen_tasks.errors import UsageError, one_of
 from gen_tasks.office.people import load_pools
 from gen_tasks.records import Item, LazyItems
 from gen_tasks.rulebooks import get_rulebook
@@ -23,7 +23,6 @@ from gen_tasks.suite.recipe import (
     STYLES,
     Picks,
     available,
-    one_of,
     pick_levels,
     pick_scenarios,
     whole_number,

@@ -6,9 +6,9 @@ from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 from gen_tasks.bundle.importer import cells
-from gen_tasks.bundle.importer.rows import ROW_COLUMNS
 from gen_tasks.errors import clip, unknown
 from gen_tasks.rulebooks.monthly.case import ROW_NAMES
+from gen_tasks.rulebooks.monthly.facts import ROW_DOMAINS
 
 
 class _Column(NamedTuple):
@@ -30,7 +30,7 @@ COLUMNS = {
             ("record", "reference_tables", row, name), cells.rate if name.endswith("rate") else cells.amount
         )
         for row in ROW_NAMES
-        for name in ROW_COLUMNS
+        for name in ROW_DOMAINS
     },
 }
 TEXTS = ("title", "name", "note", "notes", "comment")

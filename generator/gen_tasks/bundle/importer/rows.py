@@ -10,17 +10,17 @@ from gen_tasks.errors import CaseError, unknown
 from gen_tasks.records import Json
 from gen_tasks.rulebooks.monthly import documents
 from gen_tasks.rulebooks.monthly.case import RECORD_FIELDS, ROW_NAMES, Case
+from gen_tasks.rulebooks.monthly.facts import ROW_DOMAINS
 from gen_tasks.rulebooks.monthly.rulebook import RULEBOOK
 
 # A line's number, with its case or with why it cannot be read.
 Row = tuple[int, Json | CaseError]
 
-ROW_COLUMNS = ("rate", "cap", "deduction", "free", "upper", "middle_rate", "upper_rate")
 _DEFAULT_ROWS = {
     "first-half": ("0.05", "4000.00", "300.00", "1000.00", "3000.00", "0.10", "0.20"),
     "second-half": ("0.06", "4500.00", "350.00", "1100.00", "3300.00", "0.12", "0.22"),
 }
-_DEFAULT_TABLES = {name: dict(zip(ROW_COLUMNS, row, strict=True)) for name, row in _DEFAULT_ROWS.items()}
+_DEFAULT_TABLES = {name: dict(zip(ROW_DOMAINS, row, strict=True)) for name, row in _DEFAULT_ROWS.items()}
 _KEYS = ("record", "retrieval_field", "ground_truth")
 _FACTS = (*RECORD_FIELDS, "contract_gross_pay", "amendment", "reference_tables")
 _HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")

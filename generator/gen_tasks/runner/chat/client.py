@@ -9,7 +9,7 @@ from typing import Any
 
 import httpx
 
-from gen_tasks.errors import UsageError
+from gen_tasks.errors import UsageError, many
 from gen_tasks.gym.jsontext import to_text
 from gen_tasks.records import Json
 from gen_tasks.runner.chat.completion import Completion, read_completion
@@ -89,7 +89,7 @@ class ChatClient:
         if isinstance(failure, Unreachable) and (exhausted or not self._has_connected):
             raise RunStopped(f"cannot reach {self.endpoint.public_url}: {failure}") from None
         if exhausted:
-            raise RequestFailed(f"{failure} (after {tries} {'try' if tries == 1 else 'tries'})") from None
+            raise RequestFailed(f"{failure} (after {many(tries, 'try', 'tries')})") from None
         if failure.wait is None:
             # The jitter keeps concurrent rollouts from all coming back at once.
             return min(FIRST_BACKOFF * 2.0 ** (tries - 1), LONGEST_BACKOFF) * random.uniform(1, 1.5)

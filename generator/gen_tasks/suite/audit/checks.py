@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from math import sqrt
 from typing import NamedTuple
 
+from gen_tasks.errors import many
 from gen_tasks.suite import catalog
 from gen_tasks.suite.audit.guessers import balanced_accuracy
 from gen_tasks.suite.audit.survey import Survey
+from gen_tasks.suite.recipe import pick_scenarios
 
 PASS, FAIL, FLAG, SKIP = "pass", "fail", "flag", "n/a"
 
@@ -42,7 +44,7 @@ def checks(survey: Survey, duplicates: int) -> Iterator[Check]:
     yield from _mix(survey, partial)
     yield from _retrievals(survey)
     yield _decision(survey)
-    yield _check("duplicates", duplicates, 0, f"{duplicates:,} repeated case{'s' * (duplicates != 1)}")
+    yield _check("duplicates", duplicates, 0, many(duplicates, "repeated case"))
     if survey.pairs:
         good = survey.pairs - survey.bad_pairs
         yield _check(
@@ -62,12 +64,7 @@ def _why_partial(survey: Survey) -> str | None:
         return "does not apply to a shard"
     if recipe is None:
         return None
-    levels = set(recipe["levels"])
-    offered = [
-        name
-        for name, template in catalog.built_in(recipe["rulebook"]).items()
-        if not template.levels or levels.intersection(template.levels)
-    ]
+    offered = pick_scenarios(catalog.built_in(recipe["rulebook"]), None, recipe["levels"])
     left_out = sum(name not in recipe["scenarios"] for name in offered)
     return "does not apply to a narrowed suite" if left_out else None
 

@@ -3,7 +3,7 @@
 from gen_tasks.draws import Draws
 from gen_tasks.money import parse_money
 from gen_tasks.rulebooks.monthly.case import FIRST_COVERED, LAST_COVERED, Case, Lures, Row, half_of
-from gen_tasks.rulebooks.monthly.facts import MONEY
+from gen_tasks.rulebooks.monthly.facts import MONEY, ROW_DOMAINS
 from gen_tasks.rulebooks.monthly.mistakes import MISTAKEN_ORACLES
 from gen_tasks.rulebooks.monthly.oracle import ORACLE
 from gen_tasks.splits import split_of
@@ -53,9 +53,9 @@ def draw_lures(case: Case, month: int, draws: Draws) -> Lures:
 
 def _draft(row: Row, draws: Draws) -> Row:
     """A little off in every number, and of the row's own split, so that it shows no other split's row."""
+    sizes = [domain.step for domain in ROW_DOMAINS.values()]
     while True:
         steps = [draws.pick((-3, -2, -1, 1, 2, 3)) for _ in row]
-        sizes = (2_500, 50_00, 5_00, 10_00, 25_00, 5_000, 5_000)
         moved = (number + step * size for number, step, size in zip(row, steps, sizes, strict=True))
         draft = Row._make(map(abs, moved))
         if split_of(draft) == split_of(row):
