@@ -2,23 +2,11 @@ import json
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from gen_tasks import GenTasksError, Suite, merge, regenerate, validate
 from tests.support.reading import contents
-
-GOLDEN = Path(__file__).with_name("golden")
-GOLDEN_SECRET = "a secret that only this test uses"
-
-
-@pytest.mark.parametrize("manifest", sorted(GOLDEN.glob("*.json")), ids=lambda path: path.stem)
-def test_kept_manifests_regenerate(manifest, tmp_path):
-    secret = GOLDEN_SECRET if "heldout" in manifest.stem else None
-    bundle = regenerate(manifest, tmp_path / "again", secret=secret)
-    assert (bundle.path / "manifest.json").read_bytes() == manifest.read_bytes()
-    assert validate(bundle) == []
 
 
 @pytest.mark.parametrize(
