@@ -6,7 +6,7 @@ from statistics import mean
 
 from tokenizers import Tokenizer
 
-from gen_tasks.gym.jsontext import to_text
+from gen_tasks.core.jsontext import to_text
 from gen_tasks.suite.suite import Suite
 
 OPERATION = re.compile(r" [-+*/] |[a-z]\(")

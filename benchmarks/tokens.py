@@ -8,8 +8,8 @@ from statistics import median
 from tokenizers import Tokenizer
 
 from gen_tasks import Episode, Suite
-from gen_tasks.adapters.sft import sft_row
-from gen_tasks.gym.jsontext import to_text
+from gen_tasks.core.jsontext import to_text
+from gen_tasks.exports.sft import sft_row
 
 TOKENIZER = "HuggingFaceTB/SmolLM2-135M-Instruct"
 SEED = 7

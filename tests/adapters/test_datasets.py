@@ -4,14 +4,14 @@ from itertools import islice
 
 import pytest
 
-from gen_tasks.adapters.export import export
-from gen_tasks.adapters.rows import task_row
 from gen_tasks.adapters.stream import TaskStream
 from gen_tasks.adapters.trl import payroll_environment, payroll_reward
+from gen_tasks.exports.dataset import export
+from gen_tasks.exports.rows import task_row
 from gen_tasks.gym.episode import Episode
-from gen_tasks.gym.tools import tool_specs
 from gen_tasks.rulebooks import get_rulebook
 from gen_tasks.suite.suite import Suite
+from gen_tasks.task_types.tools import tool_specs
 from tests.adapters import parity
 from tests.support.reading import rows_of
 

@@ -4,11 +4,11 @@ import tracemalloc
 import pytest
 import yaml
 
-from gen_tasks import schema
-from gen_tasks.adapters.export import export
-from gen_tasks.bundle.importer import import_cases
+from gen_tasks.core import schema
+from gen_tasks.exports.dataset import export
 from gen_tasks.gym.episode import Episode
 from gen_tasks.gym.grader import grade_reply
+from gen_tasks.rulebooks.monthly.importer import import_cases
 from gen_tasks.suite.regenerate import regenerate
 from gen_tasks.suite.suite import Suite
 from tests.support.reading import contents, rows_of

@@ -3,9 +3,9 @@ import shutil
 
 import pytest
 
-from gen_tasks.errors import GenTasksError
+from gen_tasks.core.errors import GenTasksError
 from gen_tasks.gym.grader import COMPONENTS, Grade
-from gen_tasks.runner.stats import compare, summarize
+from gen_tasks.results.stats import compare, summarize
 from gen_tasks.suite.suite import Suite
 from tests.adapters import parity
 from tests.support.chat_server import ChatServer, failure, in_turn, solver

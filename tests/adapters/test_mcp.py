@@ -9,7 +9,7 @@ import httpx
 import pytest
 
 from gen_tasks.gym.grader import Grade
-from gen_tasks.runner.run import Run
+from gen_tasks.results.run import Run
 from tests.adapters import parity
 
 parity.require("mcp")

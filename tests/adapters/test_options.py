@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from gen_tasks.adapters.source import open_tasks
-from gen_tasks.errors import UsageError
+from gen_tasks.core.errors import UsageError
 from gen_tasks.suite.suite import Suite
 
 FRAMEWORKS = ["inspect_ai", "verifiers", "mcp", "uvicorn", "datasets", "trl", "verl"]

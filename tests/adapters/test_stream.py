@@ -6,8 +6,8 @@ from itertools import islice
 import pytest
 
 from gen_tasks.adapters.stream import TaskStream
-from gen_tasks.errors import GenTasksError, UsageError
-from gen_tasks.records import level_of
+from gen_tasks.core.errors import GenTasksError, UsageError
+from gen_tasks.core.records import level_of
 from gen_tasks.suite.suite import Suite
 
 

@@ -5,14 +5,14 @@ import json
 
 import pytest
 
-from gen_tasks import schema
-from gen_tasks.adapters.rows import task_row
 from gen_tasks.adapters.trl import payroll_environment, payroll_reward
 from gen_tasks.adapters.verl import compute_score, verl_row
-from gen_tasks.errors import GenTasksError
+from gen_tasks.core import schema
+from gen_tasks.core.errors import GenTasksError
+from gen_tasks.core.jsontext import to_text
+from gen_tasks.exports.rows import task_row
 from gen_tasks.gym.episode import EpisodeOver
-from gen_tasks.gym.jsontext import to_text
-from gen_tasks.gym.tools import tool_specs
+from gen_tasks.task_types.tools import tool_specs
 from tests.adapters import parity
 
 

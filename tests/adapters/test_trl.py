@@ -5,9 +5,9 @@ import os
 
 import pytest
 
-from gen_tasks.adapters.export import export
 from gen_tasks.adapters.stream import TaskStream
 from gen_tasks.adapters.trl import payroll_environment, payroll_reward
+from gen_tasks.exports.dataset import export
 from gen_tasks.suite.suite import Suite
 from tests.adapters import parity
 

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gen_tasks import schema
-from gen_tasks.errors import CaseError
-from gen_tasks.resources import TEMPLATES
+from gen_tasks.core import schema
+from gen_tasks.core.errors import CaseError
+from gen_tasks.core.resources import TEMPLATES
 from gen_tasks.rulebooks.annual.documents.prose import WORDINGS_FILE, Wordings, hear
 from gen_tasks.rulebooks.annual.documents.tables import tabulate, untabulate
 from gen_tasks.suite.suite import Suite

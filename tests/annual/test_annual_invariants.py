@@ -6,11 +6,11 @@ from decimal import Decimal
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gen_tasks.gym.calculator import calculate
 from gen_tasks.rulebooks.annual.letters import Receipt
 from gen_tasks.rulebooks.annual.oracle.payslip import LCR, pay_with
 from gen_tasks.rulebooks.annual.oracle.replay import changes_answer, outcome
 from gen_tasks.suite.suite import Suite
+from gen_tasks.task_types.calculator import calculate
 from tests.annual.folders import ANNUAL
 
 

@@ -6,16 +6,16 @@ import orjson
 import pytest
 
 from gen_tasks.bundle.validate import validate
-from gen_tasks.draws import Draws
+from gen_tasks.core.draws import Draws
 from gen_tasks.gym.grader import grade_reply
-from gen_tasks.gym.tools import Toolbox
-from gen_tasks.office.people import load_pools
-from gen_tasks.office.prose import find_amount
 from gen_tasks.rulebooks.annual.documents.naming import officers_of
 from gen_tasks.rulebooks.annual.office.people import Staff
+from gen_tasks.rulebooks.office.people import load_pools
+from gen_tasks.rulebooks.office.prose import find_amount
 from gen_tasks.runner.loop import RunOptions, run_agent
 from gen_tasks.suite.audit.guessers import balanced_accuracy, example, words_of
 from gen_tasks.suite.suite import Suite
+from gen_tasks.task_types.tools import Toolbox
 from tests.annual.folders import ANNUAL
 
 NOISE = ("rate_table", "email", "upload_log", "memo")
@@ -92,7 +92,7 @@ def test_a_quoted_figure_is_right_or_comes_from_a_named_mistake(office):
         copied = ANNUAL.solve(case, "copy-quoted-figure")
         found[copied == answer["expected"]] += 1
 
-        def last_net(reply, employee=case.lures.quote.employee):
+        def last_net(reply, employee=case.distractors.quote.employee):
             return (
                 "employees" in reply and [*reply["employees"][employee]["payslips"].values()][-1]["net_pay"]
             )

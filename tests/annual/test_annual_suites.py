@@ -8,14 +8,14 @@ import orjson
 import pytest
 
 from gen_tasks.bundle.validate import validate
+from gen_tasks.core.records import level_of
+from gen_tasks.core.splits import SPLITS, split_of
 from gen_tasks.gym.grader import grade_reply
-from gen_tasks.records import level_of
 from gen_tasks.rulebooks.annual.facts import UNLIMITED
 from gen_tasks.rulebooks.annual.oracle.payslip import pay_with
 from gen_tasks.rulebooks.annual.oracle.replay import outcome
 from gen_tasks.rulebooks.annual.sampling.mechanisms import MECHANISMS
 from gen_tasks.runner.loop import RunOptions, run_agent
-from gen_tasks.splits import SPLITS, split_of
 from gen_tasks.suite.audit.guessers import balanced_accuracy, example
 from gen_tasks.suite.catalog import built_in
 from gen_tasks.suite.suite import Suite

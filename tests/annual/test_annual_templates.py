@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from gen_tasks.errors import GenTasksError
+from gen_tasks.core.errors import GenTasksError
 from gen_tasks.rulebooks.annual.sampling.defects import DEFECTS
 from gen_tasks.rulebooks.annual.sampling.given import FACTS
 from gen_tasks.rulebooks.annual.sampling.mechanisms import MECHANISMS

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gen_tasks import GenTasksError, import_cases, regenerate, validate
-from gen_tasks.bundle.importer import cells
-from gen_tasks.errors import CaseError
+from gen_tasks.core.errors import CaseError
+from gen_tasks.rulebooks.monthly.importer import cells
 
 HEADER = (
     "gross_pay,payroll_month,allowed_deduction,contract_gross_pay,"
@@ -213,14 +213,14 @@ def test_an_import_has_no_recipe(load, tmp_path):
 @given(st.integers(0, 10**11), st.sampled_from([",.", ".,", " ,", "'.", " ."]))
 def test_any_grouping_reads_as_its_amount(cents, marks):
     cell = f"{cents // 100:,}".replace(",", marks[0]) + f"{marks[1]}{cents % 100:02d}"
-    assert cells.amount(cell, cells.Habits()) == f"{cents // 100}.{cents % 100:02d}"
+    assert cells.amount(cell, cells.Conventions()) == f"{cents // 100}.{cents % 100:02d}"
 
 
 @given(st.text("0123456789.,-/ %'MarLCR²", max_size=12))
 def test_any_cell_gives_text_or_a_clear_error(cell):
     for read in (cells.amount, cells.rate, cells.month):
         with contextlib.suppress(CaseError):
-            assert read(cell, cells.Habits())[0].isdigit()
+            assert read(cell, cells.Conventions())[0].isdigit()
 
 
 @given(

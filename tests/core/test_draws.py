@@ -1,7 +1,7 @@
 from collections import Counter
 from hashlib import shake_128
 
-from gen_tasks.draws import Draws
+from gen_tasks.core.draws import Draws
 
 
 def test_the_stream_is_shake_128_in_little_endian_words():

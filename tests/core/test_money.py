@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gen_tasks import money
-from gen_tasks.errors import CaseError
+from gen_tasks.core import money
+from gen_tasks.core.errors import CaseError
 
 
 @given(st.integers(0, 10**14 - 1))

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
-from gen_tasks import schema
-from gen_tasks.resources import SCHEMAS
+from gen_tasks.core import schema
+from gen_tasks.core.resources import SCHEMAS
 
 ODD_VALUES = [None, True, 1, "", "1.00", "-1.00", "1.0", "2026-13", "2026-07", [], {}, ["R1"], "contract"]
 

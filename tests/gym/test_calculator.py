@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gen_tasks.gym.calculator import calculate
-from gen_tasks.gym.exact import CalculatorError
+from gen_tasks.task_types.calculator import calculate
+from gen_tasks.task_types.exact import CalculatorError
 
 
 @pytest.mark.parametrize(

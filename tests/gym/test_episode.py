@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gen_tasks.gym.episode import EpisodeOver
-from gen_tasks.gym.prompts import read_inline
-from gen_tasks.gym.tools import Toolbox
+from gen_tasks.task_types.solve.prompts import read_inline
+from gen_tasks.task_types.tools import Toolbox
 from tests.support.chat_server import calling
 
 LETTERS = {

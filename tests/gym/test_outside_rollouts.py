@@ -2,9 +2,9 @@
 
 import json
 
-from gen_tasks.bundle.importer import import_cases
 from gen_tasks.gym.episode import Episode
 from gen_tasks.gym.grader import grade_reply
+from gen_tasks.rulebooks.monthly.importer import import_cases
 
 
 def imported(case, folder):

@@ -6,8 +6,8 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gen_tasks.bundle.importer.rows import to_case
 from gen_tasks.rulebooks.monthly.case import Row
+from gen_tasks.rulebooks.monthly.importer.rows import to_case
 from gen_tasks.rulebooks.monthly.oracle import ORACLE
 from gen_tasks.rulebooks.monthly.rulebook import RULEBOOK
 from gen_tasks.rulebooks.monthly.targets import least_gross

@@ -26,7 +26,7 @@ def distractors(task):
 def test_both_styles_hold_the_same_cases_and_answers(suite, items):
     for (task, answer), (plain, plain_answer) in zip(items, Suite(7, 3000), strict=True):
         assert answer == plain_answer
-        assert suite.rulebook.read(task)._replace(lures=None) == suite.rulebook.read(plain)
+        assert suite.rulebook.read(task)._replace(distractors=None) == suite.rulebook.read(plain)
 
 
 def test_removing_distractors_changes_no_answer(suite, items):
@@ -101,5 +101,5 @@ def test_other_locales(cli, tmp_path, locale):
 
 def test_regenerating_needs_no_faker(cli, tmp_path, monkeypatch):
     original = Suite(1, 10, style="office", locale="fr_FR").write(tmp_path / "original")
-    monkeypatch.setattr("gen_tasks.office.pools.build_pools", None)
+    monkeypatch.setattr("gen_tasks.rulebooks.office.pools.build_pools", None)
     assert cli("regenerate", original.path, "--out", tmp_path / "again").exit_code == 0

@@ -3,11 +3,11 @@
 import json
 from collections import defaultdict
 
-from gen_tasks.bundle.importer import import_cases
-from gen_tasks.gym.prompts import user_message
-from gen_tasks.runner.info import RunInfo
+from gen_tasks.results.info import RunInfo
+from gen_tasks.results.run import Run
+from gen_tasks.rulebooks.monthly.importer import import_cases
 from gen_tasks.runner.replies import grade_replies
-from gen_tasks.runner.run import Run
+from gen_tasks.task_types.solve.prompts import user_message
 
 
 def recorded_runs(outside_cases, folder):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import pytest
 
-from gen_tasks.errors import GenTasksError, UsageError
+from gen_tasks.core.errors import GenTasksError, UsageError
 from gen_tasks.report import site as report_site
 from gen_tasks.report.site import write_report
 from gen_tasks.runner.loop import run_agent

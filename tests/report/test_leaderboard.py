@@ -4,11 +4,11 @@ from decimal import Decimal
 
 import pytest
 
-from gen_tasks import schema
+from gen_tasks.core import schema
 from gen_tasks.report import words
 from gen_tasks.report.site import write_report
+from gen_tasks.results.stats import summarize
 from gen_tasks.runner.loop import run_agent
-from gen_tasks.runner.stats import summarize
 from gen_tasks.suite.suite import Suite
 from tests.report.support import failed_tasks, leaderboard_of, model, only, read
 

@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-from gen_tasks.errors import GenTasksError
-from gen_tasks.report.lineup import Lineup
+from gen_tasks.core.errors import GenTasksError
+from gen_tasks.report.run_set import RunSet
 from gen_tasks.report.site import write_report, write_site
 from tests.report.support import files_of, model
 
@@ -83,7 +83,7 @@ def test_an_interrupted_build_changes_nothing(old, new, tmp_path):
     before = files_of(tmp_path)
     for folder in ("earlier", "first"):
         with pytest.raises(KeyboardInterrupt):
-            write_site(Lineup([new]), tmp_path / folder, True, interrupt)
+            write_site(RunSet([new]), tmp_path / folder, True, interrupt)
     assert files_of(tmp_path) == before
     assert [path.name for path in tmp_path.iterdir()] == ["earlier"]
 

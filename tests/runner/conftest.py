@@ -2,8 +2,8 @@ from contextlib import ExitStack
 
 import pytest
 
+from gen_tasks.results.run import Run
 from gen_tasks.runner.chat import client
-from gen_tasks.runner.run import Run
 from tests.support.chat_server import ChatServer, solver
 
 

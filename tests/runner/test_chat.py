@@ -7,7 +7,7 @@ from decimal import Decimal
 
 import pytest
 
-from gen_tasks.runner.messages import reasoning_of
+from gen_tasks.gym.messages import reasoning_of
 from tests.support.chat_server import USAGE, calling, completion, failure, in_turn, solver
 
 

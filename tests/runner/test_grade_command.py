@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from gen_tasks.results.run import Run
 from gen_tasks.runner.loop import RunOptions, run_agent
-from gen_tasks.runner.run import Run
 from tests.support.chat_server import failure, in_turn
 
 YES = '{"names_blocker": true, "asks_for_resolution": true, "claims_no_result": true}'

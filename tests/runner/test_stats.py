@@ -3,14 +3,14 @@ from math import exp
 
 import pytest
 
-from gen_tasks.records import Item, level_tag
-from gen_tasks.runner.info import RunInfo
+from gen_tasks.core.records import Item, level_tag
+from gen_tasks.results.info import RunInfo
+from gen_tasks.results.run import Run
+from gen_tasks.results.stats import Count, compare, summarize
+from gen_tasks.results.stats.intervals import TaskMean, estimate, t_quantile
+from gen_tasks.results.stats.levels import half_level
+from gen_tasks.results.summary_text import summary_lines
 from gen_tasks.runner.loop import RunOptions, run_agent
-from gen_tasks.runner.run import Run
-from gen_tasks.runner.stats import Count, compare, summarize
-from gen_tasks.runner.stats.intervals import TaskMean, estimate, t_quantile
-from gen_tasks.runner.stats.levels import half_level
-from gen_tasks.runner.summary_text import summary_lines
 
 SCORES = {"P": ("passed", 1.0), "F": ("wrong_value", -0.5), "E": ("error", None)}
 

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gen_tasks import GenTasksError, Suite, validate
-from gen_tasks.resources import TEMPLATES
+from gen_tasks.core.resources import TEMPLATES
 from gen_tasks.rulebooks.monthly.facts import FACTS, TARGETS
 from gen_tasks.scenarios.source import read_yaml
 

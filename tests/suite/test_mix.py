@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 import pytest
 
 from gen_tasks import Suite, list_mistakes, list_scenarios
-from gen_tasks.errors import UsageError
+from gen_tasks.core.errors import UsageError
 
 COLUMNS = {"contribution_rate": "rate", "contribution_cap": "cap", "deduction_cap": "deduction"}
 

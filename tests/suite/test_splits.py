@@ -3,7 +3,7 @@ from itertools import combinations
 import pytest
 
 from gen_tasks import Bundle, GenTasksError, Suite, audit, write_splits
-from gen_tasks.splits import SPLITS
+from gen_tasks.core.splits import SPLITS
 
 SECRET = "correct horse battery staple"
 PINNED = """

@@ -8,15 +8,15 @@ from gen_tasks.adapters.inspect_messages import plain, replay_sample, was_cut_of
 from gen_tasks.adapters.scoring import grade_episode, metrics
 from gen_tasks.adapters.source import open_tasks
 from gen_tasks.bundle.reader import Bundle
-from gen_tasks.errors import needs
+from gen_tasks.core.errors import needs
+from gen_tasks.core.jsontext import to_text
+from gen_tasks.core.records import Item, Json, level_of
 from gen_tasks.gym.episode import Episode
 from gen_tasks.gym.grader import COMPONENTS, Grade
-from gen_tasks.gym.jsontext import to_text
-from gen_tasks.gym.prompts import check_mode, user_message
-from gen_tasks.gym.tools import Toolbox
-from gen_tasks.records import Item, Json, level_of
+from gen_tasks.results.rollouts import Tasks
 from gen_tasks.rulebooks import get_rulebook
-from gen_tasks.runner.rollouts import Tasks
+from gen_tasks.task_types.solve.prompts import check_mode, user_message
+from gen_tasks.task_types.tools import Toolbox
 
 with needs("inspect"):
     from inspect_ai import Task, task

@@ -8,15 +8,15 @@ from pathlib import Path
 from gen_tasks.adapters.inspect_messages import plain, replay_sample
 from gen_tasks.adapters.scoring import NO_REPLY
 from gen_tasks.bundle.item_check import ItemCheck
-from gen_tasks.bundle.versioned import require_format
-from gen_tasks.errors import GenTasksError, clip, needs
+from gen_tasks.core.errors import GenTasksError, clip, needs
+from gen_tasks.core.records import Item, Json
+from gen_tasks.core.versioned import require_format
 from gen_tasks.gym.episode import Usage
-from gen_tasks.records import Item, Json
+from gen_tasks.results.info import RunInfo
+from gen_tasks.results.rollouts import Rollout, make_rollout
+from gen_tasks.results.run import Run
 from gen_tasks.rulebooks import AnyRulebook, get_rulebook, rulebook_names
-from gen_tasks.runner.info import RunInfo
 from gen_tasks.runner.replies import Recorded
-from gen_tasks.runner.rollouts import Rollout, make_rollout
-from gen_tasks.runner.run import Run
 
 with needs("inspect"):
     from inspect_ai.log import EvalLog, EvalSample, read_eval_log
@@ -94,8 +94,8 @@ def _task(tasks: LoggedTasks, sample: EvalSample, where: str) -> tuple[int, Item
     if not isinstance(number, int) or not 1 <= number <= len(tasks):
         raise GenTasksError(f"{where} has no task number from 1 to {len(tasks)}")
     item = Item(sample.metadata.get("task", {}), sample.metadata.get("answer", {}))
-    if breach := ItemCheck(tasks.rulebook.name).breach(*item):
-        raise GenTasksError(f"{where}: {breach.part}: {breach.fault}")
+    if fault := ItemCheck(tasks.rulebook.name).fault(*item):
+        raise GenTasksError(f"{where}: {fault.part}: {fault.fault}")
     return number, item
 
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 
 from gen_tasks.adapters.scoring import replay
-from gen_tasks.errors import needs
+from gen_tasks.core.errors import needs
+from gen_tasks.core.jsontext import to_text
+from gen_tasks.core.records import Json, Task
 from gen_tasks.gym.episode import CUT_OFF, Episode
-from gen_tasks.gym.jsontext import to_text
-from gen_tasks.records import Json, Task
 from gen_tasks.rulebooks import AnyRulebook
 
 with needs("inspect"):

@@ -7,8 +7,8 @@ from concurrent.futures import Future
 from importlib.metadata import version
 from threading import Thread
 
-from gen_tasks.adapters.desk import INSTRUCTIONS, Desk, Refusal
-from gen_tasks.errors import GenTasksError, clip, needs
+from gen_tasks.adapters.mcp_session import INSTRUCTIONS, McpSession, Refusal
+from gen_tasks.core.errors import GenTasksError, clip, needs
 
 with needs("mcp"):
     import uvicorn
@@ -18,11 +18,11 @@ with needs("mcp"):
     from mcp.server.stdio import stdio_server
 
 
-def make_server(desk: Desk, warn: Callable[[str], None]) -> Server:
+def make_server(session: McpSession, warn: Callable[[str], None]) -> Server:
     """The low-level server, since the desk has its own schemas and checks. `warn` reaches the operator."""
     tools = [
         types.Tool(name=name, description=function["description"], input_schema=function["parameters"])
-        for name, function in desk.functions.items()
+        for name, function in session.functions.items()
     ]
 
     async def list_tools(context: ServerRequestContext, params: object) -> types.ListToolsResult:
@@ -33,7 +33,7 @@ def make_server(desk: Desk, warn: Callable[[str], None]) -> Server:
         context: ServerRequestContext, params: types.CallToolRequestParams
     ) -> types.CallToolResult:
         try:
-            text, failed = desk.call(params.name, params.arguments or {}), False
+            text, failed = session.call(params.name, params.arguments or {}), False
         except Refusal as refusal:
             text, failed = str(refusal), True
         except GenTasksError as error:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
+from gen_tasks.core.records import Item, Json, Task
 from gen_tasks.gym.episode import Episode
 from gen_tasks.gym.grader import COMPONENTS, Grade, grade_failure, grade_reply
-from gen_tasks.records import Item, Json, Task
+from gen_tasks.gym.messages import regular, split_think_block
 from gen_tasks.rulebooks import AnyRulebook
-from gen_tasks.runner.messages import regular, split_think_block
 
 NO_REPLY = "the framework ended the episode before a reply"
 

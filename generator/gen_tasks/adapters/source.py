@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from gen_tasks.bundle.reader import Bundle
-from gen_tasks.errors import UsageError
+from gen_tasks.core.errors import UsageError
 from gen_tasks.suite.keys import read_secret
 from gen_tasks.suite.suite import Suite
 

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from math import inf
 from typing import TYPE_CHECKING, Any, Self
 
-from gen_tasks.adapters.rows import FEATURES, task_row
-from gen_tasks.bundle.versioned import require_format
-from gen_tasks.errors import UsageError, clip, needs
-from gen_tasks.gym.prompts import check_mode
-from gen_tasks.records import Item, Json
+from gen_tasks.core.errors import UsageError, clip, needs
+from gen_tasks.core.records import Item, Json
+from gen_tasks.core.versioned import require_format
+from gen_tasks.exports.rows import FEATURES, task_row
 from gen_tasks.suite.recipe import MAX_COUNT, Picks, whole_number
 from gen_tasks.suite.suite import Suite
+from gen_tasks.task_types.solve.prompts import check_mode
 
 if TYPE_CHECKING:
     from datasets import IterableDataset

@@ -9,13 +9,13 @@ from typing import TypeVar
 
 import orjson
 
-from gen_tasks.adapters.rows import read_item, row_names_note
 from gen_tasks.adapters.scoring import COMMON_METRICS, grade_episode, metrics, replay
-from gen_tasks.errors import UsageError
+from gen_tasks.core.errors import UsageError
+from gen_tasks.core.records import Json
+from gen_tasks.exports.rows import read_item, row_names_note
 from gen_tasks.gym.episode import Episode
-from gen_tasks.gym.tools import tool_specs
-from gen_tasks.records import Json
 from gen_tasks.rulebooks import get_rulebook
+from gen_tasks.task_types.tools import tool_specs
 
 __all__ = ["payroll_environment", "payroll_reward"]
 

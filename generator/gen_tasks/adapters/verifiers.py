@@ -8,13 +8,13 @@ import orjson
 
 from gen_tasks.adapters.scoring import grade_episode, metrics, replay
 from gen_tasks.adapters.source import open_tasks
-from gen_tasks.errors import needs
+from gen_tasks.core.errors import needs
+from gen_tasks.core.jsontext import to_text
+from gen_tasks.core.records import Answer, Item, Json, Task
 from gen_tasks.gym.episode import CUT_OFF, Episode
-from gen_tasks.gym.jsontext import to_text
-from gen_tasks.gym.prompts import user_message
-from gen_tasks.gym.tools import Toolbox
-from gen_tasks.records import Answer, Item, Json, Task
 from gen_tasks.rulebooks import get_rulebook
+from gen_tasks.task_types.solve.prompts import user_message
+from gen_tasks.task_types.tools import Toolbox
 
 with needs("verifiers"):
     import verifiers.v1 as vf

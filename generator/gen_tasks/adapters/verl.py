@@ -5,14 +5,14 @@ from typing import Any
 
 import orjson
 
-from gen_tasks.adapters.rows import FEATURES as TASK_FEATURES
-from gen_tasks.adapters.rows import TEXT, read_item, row_names_note, task_row
 from gen_tasks.adapters.scoring import COMMON_METRICS, grade_episode, metrics, replay
-from gen_tasks.errors import UsageError, clip
-from gen_tasks.gym.tools import Toolbox, tool_specs
-from gen_tasks.records import Item, Json
+from gen_tasks.core.errors import UsageError, clip
+from gen_tasks.core.records import Item, Json
+from gen_tasks.exports.rows import FEATURES as TASK_FEATURES
+from gen_tasks.exports.rows import TEXT, read_item, row_names_note, task_row
+from gen_tasks.results.rollouts import Tasks
 from gen_tasks.rulebooks import get_rulebook
-from gen_tasks.runner.rollouts import Tasks
+from gen_tasks.task_types.tools import Toolbox, tool_specs
 
 __all__ = ["PayrollTool", "compute_score"]
 

@@ -2,10 +2,10 @@
 
 from typing import Any, NamedTuple
 
-from gen_tasks import schema
+from gen_tasks.core import schema
 
 
-class Breach(NamedTuple):
+class ItemFault(NamedTuple):
     part: str  # "task", "answer" or "expected"
     schema_name: str
     fault: schema.Fault
@@ -16,7 +16,7 @@ class ItemCheck:
         self._task, self._reply = f"{rulebook}-task", f"{rulebook}-reply"
         self._accepts = tuple(map(schema.accepts, (self._task, "answer", self._reply)))
 
-    def breach(self, task: Any, answer: Any) -> Breach | None:
+    def fault(self, task: Any, answer: Any) -> ItemFault | None:
         """The first part that breaks its schema. Every task comes here, so the fast test is first."""
         task_ok, answer_ok, reply_ok = self._accepts
         try:
@@ -25,12 +25,12 @@ class ItemCheck:
         except (ValueError, RecursionError):
             pass  # `fault` has the words for it.
         return (
-            _breach("task", self._task, task)
-            or _breach("answer", "answer", answer)
-            or _breach("expected", self._reply, answer["expected"])
+            _fault("task", self._task, task)
+            or _fault("answer", "answer", answer)
+            or _fault("expected", self._reply, answer["expected"])
         )
 
 
-def _breach(part: str, schema_name: str, value: Any) -> Breach | None:
+def _fault(part: str, schema_name: str, value: Any) -> ItemFault | None:
     fault = schema.fault(schema_name, value)
-    return None if fault is None else Breach(part, schema_name, fault)
+    return None if fault is None else ItemFault(part, schema_name, fault)

@@ -7,9 +7,9 @@ from typing import TypedDict
 
 import orjson
 
-from gen_tasks.bundle.versioned import read_versioned
-from gen_tasks.errors import GenTasksError
-from gen_tasks.records import Answer
+from gen_tasks.core.errors import GenTasksError
+from gen_tasks.core.records import Answer
+from gen_tasks.core.versioned import read_versioned
 
 FORMAT_VERSION = 1
 CANARY = (

@@ -8,8 +8,8 @@ from pathlib import Path
 from gen_tasks.bundle.manifest import ANSWERS, TASKS, Tally, shard_range
 from gen_tasks.bundle.reader import Bundle, as_bundle
 from gen_tasks.bundle.seek import blocks
-from gen_tasks.bundle.writer import Chunk, Heading, write_bundle
-from gen_tasks.errors import GenTasksError, UsageError
+from gen_tasks.bundle.writer import BundleSpec, Chunk, write_bundle
+from gen_tasks.core.errors import GenTasksError, UsageError
 
 
 def merge(
@@ -22,8 +22,8 @@ def merge(
     if any(shard.path.resolve() == Path(out).resolve() for shard in ordered):
         raise UsageError(f"{out} is one of the shards. Choose another --out")
     first = ordered[0]
-    heading = Heading(first.rulebook.name, first.rulebook_text, first.manifest["recipe"])
-    return write_bundle(Path(out), heading, _chunks(ordered), force)
+    spec = BundleSpec(first.rulebook.name, first.rulebook_text, first.manifest["recipe"])
+    return write_bundle(Path(out), spec, _chunks(ordered), force)
 
 
 def _in_order(bundles: list[Bundle]) -> list[Bundle]:

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from gen_tasks.bundle.item_check import ItemCheck
-from gen_tasks.bundle.lines import opened, parse_line, raw_lines, read_text
 from gen_tasks.bundle.manifest import ANSWERS, MANIFEST, RULEBOOK_TEXT, TASKS, encode_manifest, read_manifest
 from gen_tasks.bundle.seek import line_at, line_holding
-from gen_tasks.errors import GenTasksError, clip
-from gen_tasks.records import Item, LazyItems
+from gen_tasks.core.errors import GenTasksError, clip
+from gen_tasks.core.files import opened, parse_line, raw_lines, read_text
+from gen_tasks.core.records import Item, LazyItems
 from gen_tasks.rulebooks import get_rulebook, rulebook_names
 
 _ID_LENGTH = 16
@@ -116,10 +116,10 @@ class Bundle(LazyItems):
 
     def _item(self, task_line: bytes | None, answer_line: bytes | None, number: int) -> Item:
         task, answer = self._parse(task_line, TASKS, number), self._parse(answer_line, ANSWERS, number)
-        if breach := self._check.breach(task, answer):
-            file = self.path / (TASKS if breach.part == "task" else ANSWERS)
-            within = "expected: " if breach.part == "expected" else ""
-            raise GenTasksError(f"{file}:{number}: {within}{breach.fault}")
+        if fault := self._check.fault(task, answer):
+            file = self.path / (TASKS if fault.part == "task" else ANSWERS)
+            within = "expected: " if fault.part == "expected" else ""
+            raise GenTasksError(f"{file}:{number}: {within}{fault.fault}")
         if task["id"] != answer["id"]:
             raise GenTasksError(
                 f"{self.path / ANSWERS}:{number}: this answer is for {answer['id']}, "

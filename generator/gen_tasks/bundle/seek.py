@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from gen_tasks.bundle.lines import MAX_LINE_BYTES, opened
+from gen_tasks.core.files import MAX_LINE_BYTES, opened
 
 _BLOCK = 1 << 20
 

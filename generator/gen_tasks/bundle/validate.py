@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any
 
-from gen_tasks.bundle.ledger import Ledger
 from gen_tasks.bundle.manifest import ANSWERS, MANIFEST, TASKS, Tally, shard_range
 from gen_tasks.bundle.reader import Bundle, as_bundle
-from gen_tasks.errors import CaseError, GenTasksError, clip
-from gen_tasks.records import Answer, Item, Json, Task, level_of, level_tag
+from gen_tasks.core.duplicates import DuplicateFinder
+from gen_tasks.core.errors import CaseError, GenTasksError, clip
+from gen_tasks.core.records import Answer, Item, Json, Task, level_of, level_tag
 from gen_tasks.rulebooks import AnyRulebook
 
 MAX_FAULTS = 100
@@ -36,7 +36,7 @@ class _Validation:
         self.bundle = bundle
         self.progress = progress
         self.tasks, self.answers = bundle.path / TASKS, bundle.path / ANSWERS
-        self.ids, self.cases, self.pairs = Ledger(), Ledger(), Ledger()
+        self.ids, self.cases, self.pairs = DuplicateFinder(), DuplicateFinder(), DuplicateFinder()
         self.tally = Tally()
 
     def faults(self) -> Iterator[str]:
@@ -92,8 +92,8 @@ class _Validation:
             raise GenTasksError(f"{self.answers}:{number}: {cause}")
 
     def repeats(self) -> Iterator[str]:
-        for ledger, what in ((self.ids, "id"), (self.cases, "case")):
-            for first, *others in ledger.repeats():
+        for finder, what in ((self.ids, "id"), (self.cases, "case")):
+            for first, *others in finder.repeats():
                 yield from (
                     f"{self.tasks}:{line}: a duplicate, with the same {what} as line {first}"
                     for line in others

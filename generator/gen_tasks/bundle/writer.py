@@ -7,9 +7,7 @@ from typing import NamedTuple
 
 import orjson
 
-from gen_tasks import schema
 from gen_tasks.bundle.item_check import ItemCheck
-from gen_tasks.bundle.lines import MAX_LINE_BYTES
 from gen_tasks.bundle.manifest import (
     ANSWERS,
     BUNDLE_FILES,
@@ -27,9 +25,11 @@ from gen_tasks.bundle.manifest import (
     read_manifest,
 )
 from gen_tasks.bundle.reader import Bundle
-from gen_tasks.errors import GenTasksError
-from gen_tasks.folders import publish, refuse_other_files, staged
-from gen_tasks.records import Item
+from gen_tasks.core import schema
+from gen_tasks.core.errors import GenTasksError
+from gen_tasks.core.files import MAX_LINE_BYTES
+from gen_tasks.core.folders import publish, refuse_other_files, staged
+from gen_tasks.core.records import Item
 
 
 class Chunk(NamedTuple):
@@ -40,7 +40,7 @@ class Chunk(NamedTuple):
     counts: Counts
 
 
-class Heading(NamedTuple):
+class BundleSpec(NamedTuple):
     """What is known of a bundle before its tasks."""
 
     rulebook: str
@@ -53,9 +53,9 @@ def encode(items: Iterable[Item], rulebook: str) -> Chunk:
     check = ItemCheck(rulebook)
     tasks, answers, tally = bytearray(), bytearray(), Tally()
     for task, answer in items:
-        if breach := check.breach(task, answer):
+        if fault := check.fault(task, answer):
             raise GenTasksError(
-                f"scenario {answer['scenario']!r} breaks the {breach.schema_name} schema: {breach.fault}"
+                f"scenario {answer['scenario']!r} breaks the {fault.schema_name} schema: {fault.fault}"
             )
         line = orjson.dumps(task, option=orjson.OPT_APPEND_NEWLINE)
         if len(line) > MAX_LINE_BYTES:
@@ -70,11 +70,11 @@ def encode(items: Iterable[Item], rulebook: str) -> Chunk:
 
 
 def write_bundle(
-    out: Path, heading: Heading, chunks: Iterable[Chunk], force: bool, must_equal: Manifest | None = None
+    out: Path, spec: BundleSpec, chunks: Iterable[Chunk], force: bool, must_equal: Manifest | None = None
 ) -> Bundle:
     with staged(out) as stage:
-        replaces = check_target(out, heading, force)
-        manifest = _fill(stage, heading, chunks)
+        replaces = check_target(out, spec, force)
+        manifest = _fill(stage, spec, chunks)
         if must_equal is not None and manifest != must_equal:
             names = [
                 name for name, digest in manifest["files"].items() if must_equal["files"][name] != digest
@@ -90,8 +90,8 @@ def write_bundle(
     return Bundle(out)
 
 
-def _fill(stage: Path, heading: Heading, chunks: Iterable[Chunk]) -> Manifest:
-    text = heading.rulebook_text.encode()
+def _fill(stage: Path, spec: BundleSpec, chunks: Iterable[Chunk]) -> Manifest:
+    text = spec.rulebook_text.encode()
     (stage / RULEBOOK_TEXT).write_bytes(text)
     tasks_hash, answers_hash, tally = hashlib.sha256(), hashlib.sha256(), Tally()
     with (stage / TASKS).open("wb") as tasks, (stage / ANSWERS).open("wb") as answers:
@@ -104,22 +104,22 @@ def _fill(stage: Path, heading: Heading, chunks: Iterable[Chunk]) -> Manifest:
     manifest: Manifest = {
         "format_version": FORMAT_VERSION,
         "canary": CANARY,
-        "rulebook": heading.rulebook,
-        "shard": heading.shard,
+        "rulebook": spec.rulebook,
+        "shard": spec.shard,
         "counts": tally.counts(),
         "files": {
             TASKS: tasks_hash.hexdigest(),
             ANSWERS: answers_hash.hexdigest(),
             RULEBOOK_TEXT: hashlib.sha256(text).hexdigest(),
         },
-        "recipe": heading.recipe,
+        "recipe": spec.recipe,
     }
     schema.require("manifest", manifest, "the new manifest")
     (stage / MANIFEST).write_bytes(encode_manifest(manifest))
     return manifest
 
 
-def check_target(out: Path, heading: Heading, force: bool) -> tuple[str, ...]:
+def check_target(out: Path, spec: BundleSpec, force: bool) -> tuple[str, ...]:
     """Refuse a folder that may not be written, before any work. Returns the bundle files that it holds."""
     if not out.exists():
         return ()
@@ -130,7 +130,7 @@ def check_target(out: Path, heading: Heading, force: bool) -> tuple[str, ...]:
             if (out / name).is_dir():
                 raise _in_the_way(out / name)
         if not force:
-            _require_same_recipe(out, heading)
+            _require_same_recipe(out, spec)
         return BUNDLE_FILES
     for name in BUNDLE_FILES:
         if (out / name).exists():
@@ -158,12 +158,12 @@ def _different(out: Path, what: str = "different") -> GenTasksError:
     return GenTasksError(f"{out} holds a {what} bundle. Replace it with --force, or choose another --out")
 
 
-def _require_same_recipe(out: Path, heading: Heading) -> None:
+def _require_same_recipe(out: Path, spec: BundleSpec) -> None:
     try:
         existing = read_manifest(out)
     except GenTasksError:
         raise _different(out, "damaged") from None
-    if (existing["recipe"], existing["shard"]) != (heading.recipe, heading.shard):
+    if (existing["recipe"], existing["shard"]) != (spec.recipe, spec.shard):
         raise _different(out)
 
 

@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from gen_tasks.cli.console import say
-from gen_tasks.errors import GenTasksError, UsageError, one_of
+from gen_tasks.core.errors import GenTasksError, UsageError, one_of
 
 # Each command's module, imported only when the command runs.
 _COMMANDS = {

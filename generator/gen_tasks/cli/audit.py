@@ -5,8 +5,8 @@ import click
 from gen_tasks.bundle.reader import Bundle
 from gen_tasks.cli import options
 from gen_tasks.cli.console import print_json, print_table, printable, progress
-from gen_tasks.errors import many
-from gen_tasks.records import Json
+from gen_tasks.core.errors import many
+from gen_tasks.core.records import Json
 from gen_tasks.suite.audit import audit
 
 

@@ -2,12 +2,12 @@ from pathlib import Path
 
 import click
 
-from gen_tasks.adapters.export import FORMATS, export
 from gen_tasks.bundle.reader import Bundle
 from gen_tasks.cli import options
 from gen_tasks.cli.console import printable, progress
-from gen_tasks.errors import many
-from gen_tasks.gym.prompts import MODES
+from gen_tasks.core.errors import many
+from gen_tasks.exports.dataset import FORMATS, export
+from gen_tasks.task_types.solve.prompts import MODES
 
 
 @click.command("export")

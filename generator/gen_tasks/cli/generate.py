@@ -9,7 +9,7 @@ import orjson
 from gen_tasks.bundle.manifest import Recipe
 from gen_tasks.cli import options
 from gen_tasks.cli.console import progress, say
-from gen_tasks.errors import UsageError, clip, many
+from gen_tasks.core.errors import UsageError, clip, many
 from gen_tasks.suite import catalog
 from gen_tasks.suite.keys import read_secret
 from gen_tasks.suite.split_set import pinned_variants
@@ -58,7 +58,7 @@ def command(
     absent = sorted(suite.recipe["scenarios"].keys() - bundle.manifest["counts"]["scenarios"].keys())
     if absent and not shard:
         named = f": {', '.join(absent)}" if len(absent) <= 3 else ""
-        whole = suite._plan.deck.size
+        whole = suite._plan.blocks.size
         lacks = many(len(absent), "scenario")
         say(f"note: the whole mix takes {whole:,} tasks, so this suite lacks {lacks}{named}")
     if choices["templates"] and not choices["scenarios"]:

@@ -6,15 +6,15 @@ import click
 
 from gen_tasks.bundle.reader import Bundle
 from gen_tasks.cli import grading, options
-from gen_tasks.errors import UsageError
+from gen_tasks.core.errors import UsageError
+from gen_tasks.core.jsontext import to_text
 from gen_tasks.gym.grader import Grade, Judge
-from gen_tasks.gym.jsontext import to_text
-from gen_tasks.gym.prompts import MODES
-from gen_tasks.runner.folder import INFO, ROLLOUTS, read_header, require_room
-from gen_tasks.runner.info import RunInfo
+from gen_tasks.results.folder import INFO, ROLLOUTS, read_header, require_room
+from gen_tasks.results.info import RunInfo
+from gen_tasks.results.rollouts import Rollout
+from gen_tasks.results.run import Run
 from gen_tasks.runner.replies import grade_replies
-from gen_tasks.runner.rollouts import Rollout
-from gen_tasks.runner.run import Run
+from gen_tasks.task_types.solve.prompts import MODES
 
 _PRINTED = ("id", "task", "rollout", *Grade.__annotations__)
 

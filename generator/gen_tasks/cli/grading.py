@@ -12,12 +12,12 @@ import click
 from gen_tasks.bundle.reader import Bundle
 from gen_tasks.cli.console import printable, say
 from gen_tasks.cli.options import F
-from gen_tasks.errors import GenTasksError, UsageError, many
+from gen_tasks.core.errors import GenTasksError, UsageError, many
 
 if TYPE_CHECKING:
     from gen_tasks.gym.grader import Judge
+    from gen_tasks.results.run import Run
     from gen_tasks.rulebooks import AnyRulebook
-    from gen_tasks.runner.run import Run
 
 # JSON escapes the other control characters itself.
 _STEERS_TERMINAL = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
@@ -28,7 +28,7 @@ def print_json_text(text: str) -> None:
 
 
 def open_bundle(path: Path) -> Bundle:
-    from gen_tasks.runner.folder import BUNDLE, INFO
+    from gen_tasks.results.folder import BUNDLE, INFO
 
     if (path / INFO).is_file():
         raise GenTasksError(f"{path} is a run, not a bundle. Its bundle is {path / BUNDLE}")
@@ -87,8 +87,8 @@ def opened_judge(
 
 
 def print_summary(run: "Run") -> None:
-    from gen_tasks.runner.stats import summarize
-    from gen_tasks.runner.summary_text import summary_lines
+    from gen_tasks.results.stats import summarize
+    from gen_tasks.results.summary_text import summary_lines
 
     click.echo(printable("\n".join(summary_lines(summarize(run)))))
 

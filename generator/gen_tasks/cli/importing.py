@@ -2,8 +2,8 @@ from pathlib import Path
 
 import click
 
-from gen_tasks.bundle.importer import import_cases
 from gen_tasks.cli import options
+from gen_tasks.rulebooks.monthly.importer import import_cases
 
 
 @click.command("import")

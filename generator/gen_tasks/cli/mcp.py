@@ -5,13 +5,13 @@ from pathlib import Path
 
 import click
 
-from gen_tasks.adapters.desk import Desk
+from gen_tasks.adapters.mcp_session import McpSession
 from gen_tasks.bundle.reader import Bundle
 from gen_tasks.cli import options
 from gen_tasks.cli.console import say
-from gen_tasks.errors import UsageError, many
-from gen_tasks.runner.folder import RunWriter
-from gen_tasks.runner.info import RunInfo
+from gen_tasks.core.errors import UsageError, many
+from gen_tasks.results.folder import RunWriter
+from gen_tasks.results.info import RunInfo
 
 _HOST, _PORT = "127.0.0.1", 8765
 
@@ -50,7 +50,9 @@ def command(
         listener = (
             stack.enter_context(mcp.listen(host or _HOST, _PORT if port is None else port)) if http else None
         )
-        server = mcp.make_server(Desk(tasks, stack.enter_context(RunWriter(out, tasks, info)), rollouts), say)
+        server = mcp.make_server(
+            McpSession(tasks, stack.enter_context(RunWriter(out, tasks, info)), rollouts), say
+        )
         where = _announce(listener) if listener else "on stdio"
         # Ctrl-C is how a server ends, and each grade is on disk already.
         with suppress(KeyboardInterrupt):

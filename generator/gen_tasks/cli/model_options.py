@@ -8,8 +8,8 @@ import click
 import orjson
 
 from gen_tasks.cli.options import F
-from gen_tasks.errors import UsageError, clip
-from gen_tasks.records import Json
+from gen_tasks.core.errors import UsageError, clip
+from gen_tasks.core.records import Json
 from gen_tasks.runner.amounts import require_amount
 from gen_tasks.runner.chat.endpoint import Endpoint
 

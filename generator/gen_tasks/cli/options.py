@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from gen_tasks.cli.console import printable
-from gen_tasks.errors import UsageError, many
+from gen_tasks.core.errors import UsageError, many
 
 if TYPE_CHECKING:
     from gen_tasks.bundle.reader import Bundle

@@ -4,9 +4,9 @@ import click
 
 from gen_tasks.cli import options
 from gen_tasks.cli.console import printable, progress, say
-from gen_tasks.errors import many
-from gen_tasks.runner.folder import INFO
-from gen_tasks.runner.run import Run
+from gen_tasks.core.errors import many
+from gen_tasks.results.folder import INFO
+from gen_tasks.results.run import Run
 
 _INSPECT_LOGS = (".eval", ".json")
 
@@ -26,24 +26,24 @@ def command(runs: tuple[Path, ...], out: Path, show_tasks: bool | None) -> None:
     in style. Open index.html in a browser: it needs no server and no network.
     """
     # `gen-tasks --help` loads every command, and should not wait for Jinja.
-    from gen_tasks.report.lineup import Lineup
+    from gen_tasks.report.run_set import RunSet
     from gen_tasks.report.site import shows_tasks, write_site
     from gen_tasks.report.tasks import page_count
 
     # `report runs/* --out runs/site` finds its own output the second time.
     given = [path for path in runs if path.resolve() != out.resolve() or (path / INFO).exists()]
-    lineup = Lineup(map(_source, given or runs))
-    with_tasks = shows_tasks(lineup, show_tasks)
-    with progress("Writing pages", page_count(lineup) if with_tasks else 0) as advance:
-        index = write_site(lineup, out, with_tasks, advance)
-    for entry in lineup.entries:
+    run_set = RunSet(map(_source, given or runs))
+    with_tasks = shows_tasks(run_set, show_tasks)
+    with progress("Writing pages", page_count(run_set) if with_tasks else 0) as advance:
+        index = write_site(run_set, out, with_tasks, advance)
+    for entry in run_set.entries:
         if entry.summary.missing:
             say(f"{entry.label} is unfinished: {many(entry.summary.missing, 'rollout')} not run yet")
-    if lineup.heldout and with_tasks:
+    if run_set.heldout and with_tasks:
         say("This report shows heldout tasks and answers. Keep it as private as its bundle")
-    elif lineup.heldout and show_tasks is None:
+    elif run_set.heldout and show_tasks is None:
         say("The bundle is heldout, so the report has totals only. --show-tasks adds the tasks")
-    counts = many(len(lineup.entries), "run"), many(len(lineup.answers), "task")
+    counts = many(len(run_set.entries), "run"), many(len(run_set.answers), "task")
     click.echo(printable(f"{index}: {counts[0]} on {counts[1]}"))
 
 

@@ -9,7 +9,7 @@ from gen_tasks.bundle.manifest import TASKS
 from gen_tasks.bundle.reader import Bundle
 from gen_tasks.cli import options
 from gen_tasks.cli.console import print_json, print_table, printable
-from gen_tasks.errors import CaseError, GenTasksError
+from gen_tasks.core.errors import CaseError, GenTasksError
 
 
 @click.command("show")

@@ -5,7 +5,7 @@ import click
 
 from gen_tasks.cli import options
 from gen_tasks.cli.console import progress
-from gen_tasks.splits import SPLITS
+from gen_tasks.core.splits import SPLITS
 from gen_tasks.suite.keys import read_secret
 from gen_tasks.suite.split_set import write_splits
 

@@ -6,7 +6,7 @@ from gen_tasks.bundle.reader import Bundle
 from gen_tasks.bundle.validate import MAX_FAULTS, validate
 from gen_tasks.cli import options
 from gen_tasks.cli.console import print_json, printable, progress
-from gen_tasks.errors import GenTasksError, many
+from gen_tasks.core.errors import GenTasksError, many
 
 
 @click.command("validate")

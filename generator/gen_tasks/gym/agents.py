@@ -6,12 +6,12 @@ from typing import Any
 
 import orjson
 
-from gen_tasks.errors import GenTasksError, UsageError, one_of
+from gen_tasks.core.errors import GenTasksError, UsageError, one_of
+from gen_tasks.core.jsontext import to_text
+from gen_tasks.core.records import Json, Task
 from gen_tasks.gym.episode import Agent, Episode
-from gen_tasks.gym.jsontext import to_text
-from gen_tasks.gym.prompts import read_inline
-from gen_tasks.records import Json, Task
 from gen_tasks.rulebooks import AnyRulebook
+from gen_tasks.task_types.solve.prompts import read_inline
 
 AGENTS = ("oracle", "always-clarify", "always-calculate", "empty", "mistake:NAME")
 

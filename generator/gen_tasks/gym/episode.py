@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from gen_tasks.errors import GenTasksError, UsageError
-from gen_tasks.gym.jsontext import to_text
-from gen_tasks.gym.prompts import user_message
-from gen_tasks.gym.tools import Toolbox
-from gen_tasks.records import Json, Task
+from gen_tasks.core.errors import GenTasksError, UsageError
+from gen_tasks.core.jsontext import to_text
+from gen_tasks.core.records import Json, Task
 from gen_tasks.rulebooks import AnyRulebook
+from gen_tasks.task_types.solve.prompts import user_message
+from gen_tasks.task_types.tools import Toolbox
 
 CUT_OFF = "the response was cut off at the limit on tokens"
 _NO_TOOLS = to_text({"error": "there are no tools here. All that you need is in the prompt"})

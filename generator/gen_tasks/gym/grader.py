@@ -3,12 +3,18 @@
 from collections.abc import Callable, Iterable
 from typing import TypedDict
 
-from gen_tasks.errors import GenTasksError, UsageError
-from gen_tasks.gym.diagnosis import WrongField, citations, name_mistakes, name_mistakes_verbatim, wrong_fields
-from gen_tasks.gym.replies import read_reply
-from gen_tasks.records import Item, Json
+from gen_tasks.core.errors import GenTasksError, UsageError
+from gen_tasks.core.records import Item, Json
 from gen_tasks.rulebooks import AnyRulebook
 from gen_tasks.rulebooks.base import Field, Verdict
+from gen_tasks.task_types.replies import read_reply
+from gen_tasks.task_types.solve.diagnosis import (
+    WrongField,
+    citations,
+    name_mistakes,
+    name_mistakes_verbatim,
+    wrong_fields,
+)
 
 STATUSES = (
     "passed",

@@ -3,8 +3,8 @@
 from collections import Counter
 from typing import NamedTuple
 
-from gen_tasks.report.lineup import Entry, Lineup, is_thin
-from gen_tasks.runner.stats import Group, Summary
+from gen_tasks.report.run_set import ReportedRun, RunSet, has_few_tasks
+from gen_tasks.results.stats import Group, Summary
 
 # A named mistake is the main cause if it explains this share of the failures.
 _TELLING_SHARE = 0.25
@@ -20,13 +20,13 @@ def failure_count(summary: Summary) -> int:
     return summary.rollouts - summary.errors - summary.statuses.get("passed", 0)
 
 
-def main_cause(lineup: Lineup, summary: Summary) -> Cause | None:
+def main_cause(run_set: RunSet, summary: Summary) -> Cause | None:
     failures = failure_count(summary)
     if not failures:
         return None
     name, count = next(iter(summary.mistakes.items()), ("", 0))
-    if count >= failures * _TELLING_SHARE and name in lineup.rulebook.mistakes:
-        return Cause(lineup.rulebook.mistakes[name].summary, count, name)
+    if count >= failures * _TELLING_SHARE and name in run_set.rulebook.mistakes:
+        return Cause(run_set.rulebook.mistakes[name].summary, count, name)
     statuses = Counter(summary.statuses)
     causes = (
         Cause("Right answer, but in a fence or prose", summary.right_but_malformed),
@@ -48,28 +48,28 @@ def weakest(groups: list[Group]) -> list[Group]:
     return sorted(failing, key=lambda group: group.pass_rate.high)
 
 
-def first_wrong_clauses(entry: Entry) -> list[tuple[tuple[str, ...], int]]:
+def first_wrong_clauses(entry: ReportedRun) -> list[tuple[tuple[str, ...], int]]:
     """The clauses behind the first wrong value of each `wrong_value` reply, most frequent first."""
     firsts = (r["first_wrong"] for r in entry.run.rollouts if r["lenient_status"] == "wrong_value")
     return Counter(tuple(first["clauses"]) for first in firsts if first).most_common()
 
 
-def mistake_examples(entry: Entry) -> dict[str, int]:
+def mistake_examples(entry: ReportedRun) -> dict[str, int]:
     """The first task that shows each mistake."""
     return {name: number for number, result in reversed(entry.results.items()) for name in result.mistakes}
 
 
 class Unsolved(NamedTuple):
-    entries: list[Entry]  # the models; scripted agents only if the report has nothing else
-    left_out: list[Entry]  # those with so few tasks that they would hide the rest
+    entries: list[ReportedRun]  # the models; scripted agents only if the report has nothing else
+    left_out: list[ReportedRun]  # those with so few tasks that they would hide the rest
     shared: int  # how many tasks all of them ran
     tasks: dict[int, list[str]]  # those that none of them passed once, with the mistakes made
 
 
-def unsolved(lineup: Lineup) -> Unsolved:
-    graded = [entry for entry in lineup.entries if entry.graded_tasks]
+def unsolved(run_set: RunSet) -> Unsolved:
+    graded = [entry for entry in run_set.entries if entry.graded_tasks]
     entries = [entry for entry in graded if not entry.scripted] or graded
-    left_out = [entry for entry in entries if is_thin(entry, entries)]
+    left_out = [entry for entry in entries if has_few_tasks(entry, entries)]
     entries = [entry for entry in entries if entry not in left_out]
     shared = sorted(frozenset.intersection(*(entry.graded_tasks for entry in entries))) if entries else []
     tasks = {}

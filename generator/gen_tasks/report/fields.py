@@ -3,10 +3,10 @@
 from itertools import groupby
 from typing import NamedTuple
 
-from gen_tasks.gym.diagnosis import citations
-from gen_tasks.records import Json
+from gen_tasks.core.records import Json
+from gen_tasks.results.rollouts import Rollout
 from gen_tasks.rulebooks import AnyRulebook
-from gen_tasks.runner.rollouts import Rollout
+from gen_tasks.task_types.solve.diagnosis import citations
 
 # A longer table opens with an excerpt, and is folded.
 _SHORT_TABLE = 36
@@ -15,32 +15,32 @@ _CLAUSES = "clauses"
 _NO_PROPER_REPLY = ("malformed", "limit", "error")
 
 
-class Given(NamedTuple):
+class GivenValue(NamedTuple):
     value: str | None  # None: the reply has no such field
     wrong: bool
     lacking: str | None  # the status, if there is no well-formed reply. A value is then a lenient reading.
 
 
-class Row(NamedTuple):
+class FieldRow(NamedTuple):
     block: str  # such as an employee and a month; empty in a short answer
     name: str
     clauses: tuple[str, ...]
     expected: str | None  # None: the field does not belong
-    given: list[Given]  # by rollout
+    given: list[GivenValue]  # by rollout
 
     @property
     def wrong(self) -> bool:
         return any(given.wrong for given in self.given)
 
 
-class Block(NamedTuple):
+class FieldGroup(NamedTuple):
     name: str
-    rows: list[Row]
+    rows: list[FieldRow]
 
 
 class FieldTable(NamedTuple):
-    blocks: list[Block]
-    excerpt: list[Block] | None  # of a long table: the blocks in which a rollout first goes wrong
+    blocks: list[FieldGroup]
+    excerpt: list[FieldGroup] | None  # of a long table: the blocks in which a rollout first goes wrong
     size: int
     wrong: list[int]  # how many fields each rollout has wrong
 
@@ -63,10 +63,12 @@ def field_table(rulebook: AnyRulebook, expected: Json, rollouts: list[Rollout]) 
         value = wanted[name].value if name in wanted else None
         values = [reply[name].value if name in reply else None for reply in offered]
         wrong = [bool(reply) and given != value for given, reply in zip(values, offered, strict=True)]
-        rows.append(Row(*_split(name), field.clauses, value, list(map(Given, values, wrong, lacking))))
+        rows.append(
+            FieldRow(*_split(name), field.clauses, value, list(map(GivenValue, values, wrong, lacking)))
+        )
     if _CLAUSES in expected:
         rows.append(_citations(expected, replies, lacking))
-    blocks = [Block(name, list(group)) for name, group in groupby(rows, key=lambda row: row.block)]
+    blocks = [FieldGroup(name, list(group)) for name, group in groupby(rows, key=lambda row: row.block)]
     counts = [sum(row.given[column].wrong for row in rows) for column in range(len(rollouts))]
     excerpt = _excerpt(blocks, len(rollouts)) if len(rows) > _SHORT_TABLE else None
     return FieldTable(blocks, excerpt, len(rows), counts)
@@ -78,13 +80,15 @@ def _split(name: str) -> tuple[str, str]:
     return (" · ".join(block), rest) if len(block) == 2 else ("", name)
 
 
-def _citations(expected: Json, replies: list[Json | None], lacking: list[str | None]) -> Row:
+def _citations(expected: Json, replies: list[Json | None], lacking: list[str | None]) -> FieldRow:
     values = [" ".join(reply[_CLAUSES]) if reply and _CLAUSES in reply else None for reply in replies]
     wrong = [reply is not None and citations(reply) != citations(expected) for reply in replies]
-    return Row("", _CLAUSES, (), " ".join(expected[_CLAUSES]), list(map(Given, values, wrong, lacking)))
+    return FieldRow(
+        "", _CLAUSES, (), " ".join(expected[_CLAUSES]), list(map(GivenValue, values, wrong, lacking))
+    )
 
 
-def _excerpt(blocks: list[Block], columns: int) -> list[Block]:
+def _excerpt(blocks: list[FieldGroup], columns: int) -> list[FieldGroup]:
     firsts = {
         next((i for i, block in enumerate(blocks) if any(row.given[column].wrong for row in block.rows)), 0)
         for column in range(columns)

@@ -4,13 +4,13 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from gen_tasks.records import Json, level_of
+from gen_tasks.core.records import Json, level_of
 from gen_tasks.report import words
-from gen_tasks.report.lineup import Entry, Lineup
-from gen_tasks.report.results import KINDS
+from gen_tasks.report.run_set import ReportedRun, RunSet
+from gen_tasks.report.task_results import KINDS
 
 
-class Row(NamedTuple):
+class HeatmapRow(NamedTuple):
     scenario: str
     family: str  # "Traps" of "Traps, draft amendment"; empty if the title has no such part
     name: str
@@ -19,22 +19,22 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Heatmap:
-    columns: list[Entry]
-    rows: list[Row]
+    columns: list[ReportedRun]
+    rows: list[HeatmapRow]
     kinds: dict[str, str]  # those that occur, for the legend
     filters: dict[str, list[tuple[str, str]]]  # each one's choices: a value and its label
     facts: dict[str, Json]  # of each task, for the page's filters and tooltip
 
 
-def heatmap_of(lineup: Lineup) -> Heatmap:
-    answers, entries = lineup.answers, lineup.entries
+def heatmap_of(run_set: RunSet) -> Heatmap:
+    answers, entries = run_set.answers, run_set.entries
     kinds = {result.kind for entry in entries for result in entry.results.values()}
     kinds |= {"absent" for entry in entries if len(entry.results) < len(answers)}
     return Heatmap(
-        columns=_columns(lineup),
-        rows=_rows(lineup),
+        columns=_columns(run_set),
+        rows=_rows(run_set),
         kinds={kind: text for kind, text in KINDS.items() if kind in kinds},
-        filters=_filters(lineup),
+        filters=_filters(run_set),
         facts={
             str(number): {"title": a["title"], "decision": a["expected"]["decision"], "level": level_of(a)}
             for number, a in answers.items()
@@ -42,45 +42,45 @@ def heatmap_of(lineup: Lineup) -> Heatmap:
     )
 
 
-def _filters(lineup: Lineup) -> dict[str, list[tuple[str, str]]]:
-    answers, entries = lineup.answers.values(), lineup.entries
+def _filters(run_set: RunSet) -> dict[str, list[tuple[str, str]]]:
+    answers, entries = run_set.answers.values(), run_set.entries
     mixed = len({entry.scripted for entry in entries}) > 1
     groups = [("all models", "Models only"), ("all scripted", "Scripted only")] if mixed else []
-    styles = list(dict.fromkeys(edition.style for edition in lineup.editions))
+    styles = list(dict.fromkeys(suite.style for suite in run_set.suites))
     levels = {level for answer in answers if (level := level_of(answer)) is not None}
     filters = {
         "run": groups + [(entry.slug, entry.label) for entry in entries],
-        "mode": [(mode, words.MODES[mode]) for mode in lineup.modes],
+        "mode": [(mode, words.MODES[mode]) for mode in run_set.modes],
         "style": [(style, style.capitalize()) for style in styles if len(styles) > 1],
         "decision": [(name, name) for name in sorted({a["expected"]["decision"] for a in answers})],
-        "scenario": list(lineup.scenario_titles.items()),
+        "scenario": list(run_set.scenario_titles.items()),
         "level": [(str(level), str(level)) for level in sorted(levels)],
         "mistake": [(name, name) for name in sorted({n for e in entries for n in e.summary.mistakes})],
     }
     return {name: choices for name, choices in filters.items() if choices}
 
 
-def _columns(lineup: Lineup) -> list[Entry]:
+def _columns(run_set: RunSet) -> list[ReportedRun]:
     """Best first, but a model's runs in other styles stand beside it."""
-    columns: dict[Entry, None] = {}
-    for entry in lineup.entries:
-        group = [other for other in lineup.entries if other is entry or other.is_restyling_of(entry)]
-        columns |= dict.fromkeys(sorted(group, key=lambda other: lineup.editions.index(other.edition)))
+    columns: dict[ReportedRun, None] = {}
+    for entry in run_set.entries:
+        group = [other for other in run_set.entries if other is entry or other.is_restyling_of(entry)]
+        columns |= dict.fromkeys(sorted(group, key=lambda other: run_set.suites.index(other.suite)))
     return list(columns)
 
 
-def _rows(lineup: Lineup) -> list[Row]:
+def _rows(run_set: RunSet) -> list[HeatmapRow]:
     def place(number: int) -> tuple[int, int, bool]:
         """By level, with each trap just before its twin."""
-        answer = lineup.answers[number]
-        first = min(number, lineup.twins.get(number, number))
+        answer = run_set.answers[number]
+        first = min(number, run_set.twins.get(number, number))
         return level_of(answer) or 0, first, answer["expected"]["decision"] != "clarify"
 
     tasks = defaultdict(list)
-    for number in sorted(lineup.answers, key=place):
-        tasks[lineup.answers[number]["scenario"]].append(number)
+    for number in sorted(run_set.answers, key=place):
+        tasks[run_set.answers[number]["scenario"]].append(number)
     rows = []
-    for scenario, title in lineup.scenario_titles.items():
+    for scenario, title in run_set.scenario_titles.items():
         family, comma, name = title.partition(", ")
-        rows.append(Row(scenario, family if comma else "", name if comma else title, tasks[scenario]))
+        rows.append(HeatmapRow(scenario, family if comma else "", name if comma else title, tasks[scenario]))
     return sorted(rows, key=lambda row: row.family.casefold())

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from gen_tasks.bundle.manifest import ANSWERS
-from gen_tasks.errors import GenTasksError
-from gen_tasks.folders import publish, staged
-from gen_tasks.report.exports import CSV_COLUMNS
-from gen_tasks.runner.folder import ROLLOUTS
+from gen_tasks.core.errors import GenTasksError
+from gen_tasks.core.folders import publish, staged
+from gen_tasks.report.downloads import CSV_COLUMNS
+from gen_tasks.results.folder import ROLLOUTS
 
 _FILES = ("index.html", "heatmap.html", "failures.html", "rules.html", "leaderboard.json", "leaderboard.csv")
 _FOLDERS = ("assets", "tasks")
@@ -50,7 +50,7 @@ def report_folder(target: Path, with_tasks: bool) -> Iterator[Output]:
         yield Output(stage)
         earlier = [name for name in (*_FILES, *_FOLDERS) if _is_ours(target, name)]
         for name in set(earlier).intersection(_FOLDERS):
-            _carry_over_strangers(target, name, stage)
+            _keep_other_files(target, name, stage)
         publish(stage, target, replaces=earlier)
 
 
@@ -69,7 +69,7 @@ def _is_ours(target: Path, name: str) -> bool:
         return os.fsencode(mark) in file.read(_HEAD)
 
 
-def _carry_over_strangers(target: Path, folder: str, stage: Path) -> None:
+def _keep_other_files(target: Path, folder: str, stage: Path) -> None:
     for path in (target / folder).iterdir():
         if _is_ours(target, f"{folder}/{path.name}"):
             continue

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from gen_tasks.gym.grader import BEST_SCORE, WORST_SCORE
 from gen_tasks.report import words
-from gen_tasks.report.lineup import Entry, Lineup
-from gen_tasks.runner.stats import Estimate, HalfLevel
+from gen_tasks.report.run_set import ReportedRun, RunSet
+from gen_tasks.results.stats import Estimate, HalfLevel
 
 _LABEL_HEIGHT, _LABEL_WIDTH = 6.0, 60.0
 _SCORE_STEP = 0.25
 
 
-class Scale(NamedTuple):
+class Axis(NamedTuple):
     start: float
     end: float
 
@@ -24,8 +24,8 @@ class Scale(NamedTuple):
         return Estimate(self.at(estimate.value), self.at(estimate.low), self.at(estimate.high))
 
 
-SCORES = Scale(WORST_SCORE, BEST_SCORE)
-RATES = Scale(0, 1)
+SCORES = Axis(WORST_SCORE, BEST_SCORE)
+RATES = Axis(0, 1)
 
 
 class Tick(NamedTuple):
@@ -40,7 +40,7 @@ class Point(NamedTuple):
 
 
 class CostPoint(NamedTuple):
-    entry: Entry
+    entry: ReportedRun
     point: Point
     label_y: float
     efficient: bool  # no ranked run of its style is both as cheap and better
@@ -53,10 +53,10 @@ class CostPlot(NamedTuple):
     logarithmic: bool
 
 
-def cost_plot(lineup: Lineup) -> CostPlot | None:
+def cost_plot(run_set: RunSet) -> CostPlot | None:
     priced = [
         (entry, entry.cost_per_rollout, entry.summary.overall.score)
-        for entry in lineup.entries
+        for entry in run_set.entries
         if entry.cost_per_rollout is not None and entry.summary.overall
     ]
     if not any(cost for _, cost, _ in priced):
@@ -64,16 +64,16 @@ def cost_plot(lineup: Lineup) -> CostPlot | None:
     positions, x_ticks, logarithmic = _cost_axis([cost for _, cost, _ in priced])
     lowest = min(floor(min(score.low for *_, score in priced) / _SCORE_STEP), 3)
     steps = [step * _SCORE_STEP for step in range(lowest, round(BEST_SCORE / _SCORE_STEP) + 1)]
-    vertical = Scale(BEST_SCORE, steps[0])
+    vertical = Axis(BEST_SCORE, steps[0])
     dots = [
         Point(x, vertical.span(score), f"{entry.label}: {words.score(score.value)} at {words.dollars(cost)}")
         for (entry, cost, score), x in zip(priced, positions, strict=True)
     ]
     dot_of = {entry: dot for (entry, *_), dot in zip(priced, dots, strict=True)}
-    rivals = [(entry.edition, dot) for entry, dot in dot_of.items() if entry not in lineup.thin]
+    others = [(entry.suite, dot) for entry, dot in dot_of.items() if entry not in run_set.few_tasks]
     points = [
         CostPoint(
-            entry, dot, label_y, not any(e is entry.edition and _beats(rival, dot) for e, rival in rivals)
+            entry, dot, label_y, not any(e is entry.suite and _beats(other, dot) for e, other in others)
         )
         for (entry, dot), label_y in zip(dot_of.items(), _label_heights(dots), strict=True)
     ]
@@ -105,20 +105,20 @@ def _cost_axis(costs: list[Decimal]) -> tuple[list[float], list[Tick], bool]:
     """Each cost's position, the ticks, and whether the axis is logarithmic, as it is for a wide range."""
     low, high = min(costs), max(costs)
     if low and high / low > 10:
-        scale = Scale(low.adjusted(), high.adjusted() + 1)
+        scale = Axis(low.adjusted(), high.adjusted() + 1)
         powers = range(low.adjusted(), high.adjusted() + 2)
         ticks = [Tick(scale.at(power), f"${Decimal(10) ** power:f}") for power in powers]
         return [scale.at(log10(cost)) for cost in costs], ticks[:: ceil(len(ticks) / 5)], True
     unit = Decimal(10) ** (high / 4).adjusted()
     step = next(unit * factor for factor in (1, 2, 5, 10) if unit * factor * 4 > high)
     count = int(high // step) + 1
-    scale = Scale(0, float(step * count))
+    scale = Axis(0, float(step * count))
     ticks = [Tick(scale.at(float(step * n)), f"${step * n:f}" if n else "$0") for n in range(count + 1)]
     return [scale.at(float(cost)) for cost in costs], ticks, False
 
 
 class LevelCurve(NamedTuple):
-    entry: Entry
+    entry: ReportedRun
     points: list[Point]
     half: float | None
     band: tuple[float, float] | None  # the interval of the half level
@@ -130,12 +130,12 @@ class LevelPlot(NamedTuple):
     y_ticks: list[Tick]
 
 
-def level_plot(lineup: Lineup) -> LevelPlot | None:
-    entries = [entry for entry in lineup.entries if entry.summary.by_level]
+def level_plot(run_set: RunSet) -> LevelPlot | None:
+    entries = [entry for entry in run_set.entries if entry.summary.by_level]
     levels = sorted({int(group.name) for entry in entries for group in entry.summary.by_level})
     if not levels:
         return None
-    across, vertical = Scale(levels[0] - 0.5, levels[-1] + 0.5), Scale(1, 0)
+    across, vertical = Axis(levels[0] - 0.5, levels[-1] + 0.5), Axis(1, 0)
     curves = []
     for entry in entries:
         points = [
@@ -156,7 +156,7 @@ def level_plot(lineup: Lineup) -> LevelPlot | None:
     )
 
 
-def _band(half: HalfLevel, across: Scale) -> tuple[float, float] | None:
+def _band(half: HalfLevel, across: Axis) -> tuple[float, float] | None:
     """An end that the run does not measure runs off the plot."""
     if half.level is None and half.low is None and half.high is None:
         return None

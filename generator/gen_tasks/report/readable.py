@@ -4,23 +4,23 @@ import json
 from functools import lru_cache
 from typing import Any
 
-from gen_tasks.gym.jsontext import without_repeats
+from gen_tasks.core.jsontext import without_repeats
 
 _WIDTH = 60
 _ROW_WIDTH = 100  # of a list's items, so that a listing is not folded here and there
 _INDENT = "  "
 
 
-class _Number(str):
+class _Digits(str):
     """As it was written: 0.10 is not 0.1 to someone who is looking for a rounding mistake."""
 
 
-_decode = json.JSONDecoder(parse_float=_Number, parse_int=_Number, object_pairs_hook=without_repeats).decode
+_decode = json.JSONDecoder(parse_float=_Digits, parse_int=_Digits, object_pairs_hook=without_repeats).decode
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def readable(value: Any, margin: str = "", width: int = _WIDTH) -> str:
-    if isinstance(value, _Number):
+    if isinstance(value, _Digits):
         return str(value)
     inner = margin + _INDENT
     if isinstance(value, str) and "\n" in value:

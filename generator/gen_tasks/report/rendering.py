@@ -13,12 +13,12 @@ from jinja2.bccache import Bucket, BytecodeCache
 from markupsafe import Markup
 
 from gen_tasks.bundle.manifest import CANARY
-from gen_tasks.errors import many
+from gen_tasks.core.errors import many
 from gen_tasks.report import words
-from gen_tasks.report.lineup import Lineup, task_page
 from gen_tasks.report.output import Output, stamp
 from gen_tasks.report.readable import readable
-from gen_tasks.report.rules import Rules
+from gen_tasks.report.rules import RulebookHtml
+from gen_tasks.report.run_set import RunSet, task_page
 
 _HERE = Path(__file__).parent
 _STYLE_SHEETS = ("base", "marks", "leaderboard", "heatmap", "reading", "task")
@@ -47,7 +47,9 @@ _COMPILED = _CompiledTemplates()
 class Renderer:
     """Writes the pages of one folder of the site. `root` leads from there to the top."""
 
-    def __init__(self, output: Output, lineup: Lineup, rules: Rules, *, with_tasks: bool, root: str) -> None:
+    def __init__(
+        self, output: Output, run_set: RunSet, rules: RulebookHtml, *, with_tasks: bool, root: str
+    ) -> None:
         self._output = output
         self._jinja = Environment(
             loader=FunctionLoader(_source),
@@ -67,7 +69,7 @@ class Renderer:
         self._jinja.filters |= {
             function.__name__: function for function in (*_FILTERS, breakable, clauses, linked)
         }
-        self._jinja.globals |= {"lineup": lineup, "rules": rules, "with_tasks": with_tasks, "root": root}
+        self._jinja.globals |= {"run_set": run_set, "rules": rules, "with_tasks": with_tasks, "root": root}
         self._jinja.globals |= {"canary": CANARY, "task_page": task_page}
         # `reuse(macro, arguments...)`: the rollouts of a task repeat most of their cells and tool calls.
         self._jinja.globals["reuse"] = lru_cache(maxsize=1024)(operator.call)

@@ -8,18 +8,18 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup, escape
 
-from gen_tasks.report.lineup import Lineup
+from gen_tasks.report.run_set import RunSet
 
 _CLAUSE = re.compile(r"\b[A-Z][0-9]{1,3}\b")
 _LINK = Markup('<a class="clause" href="{0}#{1}" title="{2}">{1}</a>')
 
 
-class Rules:
-    def __init__(self, lineup: Lineup) -> None:
+class RulebookHtml:
+    def __init__(self, run_set: RunSet) -> None:
         # A bundle's text is its user's: it gets no raw HTML, and nothing that would load or lead elsewhere.
         self._markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
         self._markdown.disable(["image", "link", "autolink", "reference"])
-        texts = sorted((edition.tasks.rulebook_text for edition in lineup.editions), key=len)
+        texts = sorted((suite.tasks.rulebook_text for suite in run_set.suites), key=len)
         self._common = self._markdown.parse(texts[0])
         self._office_only = self._markdown.parse(texts[-1].removeprefix(texts[0]))
         self.titles: dict[str, str] = {}  # of the clauses

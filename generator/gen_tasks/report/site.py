@@ -4,16 +4,16 @@ import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from gen_tasks.errors import GenTasksError
-from gen_tasks.report import exports, failures, plots
+from gen_tasks.core.errors import GenTasksError
+from gen_tasks.report import downloads, failures, plots
 from gen_tasks.report.heatmap import heatmap_of
-from gen_tasks.report.lineup import Lineup, Source
 from gen_tasks.report.output import Output, report_folder, stamp
+from gen_tasks.report.ranking import rankings_of, style_costs
 from gen_tasks.report.rendering import Renderer, write_assets
-from gen_tasks.report.rules import Rules
-from gen_tasks.report.standings import boards_of, noise_costs
+from gen_tasks.report.rules import RulebookHtml
+from gen_tasks.report.run_set import RunSet, Source
 from gen_tasks.report.tasks import write_task_pages
-from gen_tasks.runner.run import Run
+from gen_tasks.results.run import Run
 
 MAX_CELLS = 100_000
 
@@ -26,40 +26,45 @@ def write_report(
     With `show_tasks=False` it has totals only: no task, answer or transcript. That is the default for a
     heldout bundle.
     """
-    lineup = Lineup([runs] if isinstance(runs, Run | str | os.PathLike) else runs)
-    return write_site(lineup, Path(out), shows_tasks(lineup, show_tasks))
+    run_set = RunSet([runs] if isinstance(runs, Run | str | os.PathLike) else runs)
+    return write_site(run_set, Path(out), shows_tasks(run_set, show_tasks))
 
 
-def shows_tasks(lineup: Lineup, wanted: bool | None) -> bool:
-    return not lineup.heldout if wanted is None else wanted
+def shows_tasks(run_set: RunSet, wanted: bool | None) -> bool:
+    return not run_set.heldout if wanted is None else wanted
 
 
 def write_site(
-    lineup: Lineup, out: Path, with_tasks: bool, on_page: Callable[[], None] = lambda: None
+    run_set: RunSet, out: Path, with_tasks: bool, on_page: Callable[[], None] = lambda: None
 ) -> Path:
-    if with_tasks and (cells := len(lineup.entries) * len(lineup.answers)) > MAX_CELLS:
+    if with_tasks and (cells := len(run_set.entries) * len(run_set.answers)) > MAX_CELLS:
         raise GenTasksError(
             f"the heatmap would have {cells:,} cells (runs times tasks), over the limit of {MAX_CELLS:,}. "
             "Report fewer runs, or give --totals-only"
         )
-    rules = Rules(lineup)
+    rules = RulebookHtml(run_set)
     with report_folder(out, with_tasks) as output:
         write_assets(output)
-        renderer = Renderer(output, lineup, rules, with_tasks=with_tasks, root="")
-        _write_leaderboard(lineup, renderer, output)
+        renderer = Renderer(output, run_set, rules, with_tasks=with_tasks, root="")
+        _write_leaderboard(run_set, renderer, output)
         renderer.page("failures.html", "failures.html", failures=failures)
         renderer.page("rules.html", "rules.html")
         if with_tasks:
-            renderer.page("heatmap.html", "heatmap.html", heatmap=heatmap_of(lineup))
-            write_task_pages(lineup, Renderer(output, lineup, rules, with_tasks=True, root="../"), on_page)
+            renderer.page("heatmap.html", "heatmap.html", heatmap=heatmap_of(run_set))
+            write_task_pages(run_set, Renderer(output, run_set, rules, with_tasks=True, root="../"), on_page)
     return out / "index.html"
 
 
-def _write_leaderboard(lineup: Lineup, renderer: Renderer, output: Output) -> None:
-    boards, noise = boards_of(lineup), noise_costs(lineup)
+def _write_leaderboard(run_set: RunSet, renderer: Renderer, output: Output) -> None:
+    rankings, style_effects = rankings_of(run_set), style_costs(run_set)
     renderer.page(
-        "index.html", "leaderboard.html", boards=boards, noise=noise, failures=failures, plots=plots
+        "index.html",
+        "leaderboard.html",
+        rankings=rankings,
+        style_effects=style_effects,
+        failures=failures,
+        plots=plots,
     )
-    table = exports.leaderboard(lineup, boards, noise, stamp("leaderboard.json"))
-    output.write("leaderboard.json", exports.as_json(table))
-    output.write("leaderboard.csv", exports.as_csv(table))
+    table = downloads.leaderboard(run_set, rankings, style_effects, stamp("leaderboard.json"))
+    output.write("leaderboard.json", downloads.as_json(table))
+    output.write("leaderboard.csv", downloads.as_csv(table))

@@ -5,20 +5,20 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from gen_tasks.errors import CaseError, GenTasksError
-from gen_tasks.records import level_of
-from gen_tasks.report.editions import Edition
+from gen_tasks.core.errors import CaseError, GenTasksError
+from gen_tasks.core.records import level_of
 from gen_tasks.report.fields import field_table
-from gen_tasks.report.lineup import Entry, Lineup, task_page
 from gen_tasks.report.rendering import Renderer
+from gen_tasks.report.run_set import ReportedRun, RunSet, task_page
+from gen_tasks.report.styled_suite import StyledSuite
 from gen_tasks.report.transcript import Transcripts
-from gen_tasks.runner.rollouts import Tasks
+from gen_tasks.results.rollouts import Tasks
 
 # More documents than this are shown once, on the task's own page, and not again for every run.
 _FEW_DOCUMENTS = 12
 
 
-class Case(NamedTuple):
+class TaskParts(NamedTuple):
     """The parts of a task's pages that do not depend on the run."""
 
     prompt: str
@@ -27,47 +27,47 @@ class Case(NamedTuple):
     document_count: int
 
 
-def page_count(lineup: Lineup) -> int:
-    return len(lineup.answers) + sum(len(entry.results) for entry in lineup.entries)
+def page_count(run_set: RunSet) -> int:
+    return len(run_set.answers) + sum(len(entry.results) for entry in run_set.entries)
 
 
-def write_task_pages(lineup: Lineup, renderer: Renderer, on_page: Callable[[], None]) -> None:
-    cases: dict[tuple[Edition, int], Case] = {}
-    for number, neighbours in _neighbours(list(lineup.answers)).items():
-        entries = [entry for entry in lineup.entries if number in entry.results]
-        holders = {entry.edition: entry.run.bundle for entry in entries}
-        found = {e: _case(renderer, holders[e], number) for e in lineup.editions if e in holders}
-        answer = lineup.answers[number]
+def write_task_pages(run_set: RunSet, renderer: Renderer, on_page: Callable[[], None]) -> None:
+    cases: dict[tuple[StyledSuite, int], TaskParts] = {}
+    for number, neighbours in _neighbours(list(run_set.answers)).items():
+        entries = [entry for entry in run_set.entries if number in entry.results]
+        holders = {entry.suite: entry.run.bundle for entry in entries}
+        found = {e: _parts(renderer, holders[e], number) for e in run_set.suites if e in holders}
+        answer = run_set.answers[number]
         renderer.page(
             task_page(number),
             "task.html",
             number=number,
             answer=answer,
             level=level_of(answer),
-            table=field_table(lineup.rulebook, answer["expected"], []),
+            table=field_table(run_set.rulebook, answer["expected"], []),
             entries=entries,
             cases=found,
             neighbours=neighbours,
         )
-        for edition, case in found.items():
+        for suite, case in found.items():
             few = case.document_count <= _FEW_DOCUMENTS
-            cases[edition, number] = case if few else case._replace(documents=None)
+            cases[suite, number] = case if few else case._replace(documents=None)
         on_page()
-    for entry in lineup.entries:
-        _write_attempts(lineup, entry, cases, renderer, on_page)
+    for entry in run_set.entries:
+        _write_attempts(run_set, entry, cases, renderer, on_page)
 
 
 def _write_attempts(
-    lineup: Lineup,
-    entry: Entry,
-    cases: dict[tuple[Edition, int], Case],
+    run_set: RunSet,
+    entry: ReportedRun,
+    cases: dict[tuple[StyledSuite, int], TaskParts],
     renderer: Renderer,
     on_page: Callable[[], None],
 ) -> None:
     transcripts = Transcripts(entry.run)
-    restyled = [other for other in lineup.entries if other.is_restyling_of(entry)]
+    restyled = [other for other in run_set.entries if other.is_restyling_of(entry)]
     for number, neighbours in _neighbours(list(entry.results)).items():
-        answer, result = lineup.answers[number], entry.results[number]
+        answer, result = run_set.answers[number], entry.results[number]
         rollouts = result.rollouts
         renderer.page(
             entry.page(number),
@@ -77,8 +77,8 @@ def _write_attempts(
             answer=answer,
             level=level_of(answer),
             result=result,
-            table=field_table(lineup.rulebook, answer["expected"], rollouts),
-            case=cases[entry.edition, number],
+            table=field_table(run_set.rulebook, answer["expected"], rollouts),
+            case=cases[entry.suite, number],
             transcripts=list(map(transcripts.of, rollouts)),
             featured=next((rollout for rollout in rollouts if rollout["status"] != "passed"), rollouts[0]),
             restyled=[other for other in restyled if number in other.results],
@@ -87,13 +87,13 @@ def _write_attempts(
         on_page()
 
 
-def _case(renderer: Renderer, tasks: Tasks, number: int) -> Case:
+def _parts(renderer: Renderer, tasks: Tasks, number: int) -> TaskParts:
     task, rulebook = tasks[number - 1].task, tasks.rulebook
     try:
         steps = rulebook.explain(rulebook.read(task))
     except CaseError as error:
         raise GenTasksError(f"task {number} ({task['id']}) has no solution: {error}") from None
-    return Case(
+    return TaskParts(
         task["prompt"],
         renderer.fragment("parts/solution.html", steps=steps),
         renderer.fragment("parts/documents.html", task=task, few=len(task["documents"]) <= _FEW_DOCUMENTS),

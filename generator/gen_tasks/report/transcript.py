@@ -4,13 +4,13 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from gen_tasks.records import Json
+from gen_tasks.core.records import Json
+from gen_tasks.gym.messages import reasoning_of
 from gen_tasks.report import words
 from gen_tasks.report.readable import readable_arguments, readable_text
-from gen_tasks.runner.folder import ROLLOUTS, read_rollouts
-from gen_tasks.runner.messages import reasoning_of
-from gen_tasks.runner.rollouts import Rollout
-from gen_tasks.runner.run import Run
+from gen_tasks.results.folder import ROLLOUTS, read_rollouts
+from gen_tasks.results.rollouts import Rollout
+from gen_tasks.results.run import Run
 
 _SUMMARY_LENGTH = 80
 

@@ -3,8 +3,8 @@
 import re
 from decimal import Decimal
 
-from gen_tasks.errors import many
-from gen_tasks.runner.rollouts import Rollout
+from gen_tasks.core.errors import many
+from gen_tasks.results.rollouts import Rollout
 
 UNKNOWN = "–"
 

@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from gen_tasks.errors import one_of
+from gen_tasks.core.errors import one_of
 from gen_tasks.rulebooks.base import Rulebook
 
 AnyRulebook = Rulebook[Any]

@@ -4,10 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping
 from typing import Generic, NamedTuple, TypeVar
 
-from gen_tasks import schema
-from gen_tasks.draws import Draws
-from gen_tasks.office.people import Pools
-from gen_tasks.records import Json, Task
+from gen_tasks.core import schema
+from gen_tasks.core.draws import Draws
+from gen_tasks.core.records import Json, Task
+from gen_tasks.rulebooks.office.people import Pools
 from gen_tasks.scenarios.template import Variant
 
 CaseT = TypeVar("CaseT")

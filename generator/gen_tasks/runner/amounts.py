@@ -2,7 +2,7 @@
 
 from decimal import Decimal, InvalidOperation
 
-from gen_tasks.errors import UsageError, clip
+from gen_tasks.core.errors import UsageError, clip
 
 
 def read_amount(value: object) -> Decimal | None:

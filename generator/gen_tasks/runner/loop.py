@@ -9,18 +9,18 @@ from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
 
-from gen_tasks.errors import UsageError
+from gen_tasks.core.errors import UsageError
+from gen_tasks.core.records import Item
+from gen_tasks.core.threads import as_finished, width_for
 from gen_tasks.gym.agents import ScriptedAgent, scripted_agent
 from gen_tasks.gym.episode import Agent, Episode
 from gen_tasks.gym.grader import Judge
-from gen_tasks.gym.prompts import check_mode
-from gen_tasks.records import Item
+from gen_tasks.results.folder import Key, RunWriter, read_rollouts
+from gen_tasks.results.info import RunInfo
+from gen_tasks.results.rollouts import Rollout, RunStopped, Tasks, as_tasks, make_rollout, play, regrade
+from gen_tasks.results.run import Run, name_of
 from gen_tasks.runner.amounts import require_amount
-from gen_tasks.runner.folder import Key, RunWriter, read_rollouts
-from gen_tasks.runner.info import RunInfo
-from gen_tasks.runner.rollouts import Rollout, RunStopped, Tasks, as_tasks, make_rollout, play, regrade
-from gen_tasks.runner.run import Run, name_of
-from gen_tasks.runner.threads import as_finished, width_for
+from gen_tasks.task_types.solve.prompts import check_mode
 
 MAX_CONCURRENCY = 1024
 MAX_ERRORS_IN_A_ROW = 25

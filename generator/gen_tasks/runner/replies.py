@@ -9,16 +9,16 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gen_tasks import schema
-from gen_tasks.bundle.lines import parse_line, read_text, text_lines
-from gen_tasks.errors import GenTasksError, clip
+from gen_tasks.core import schema
+from gen_tasks.core.errors import GenTasksError, clip
+from gen_tasks.core.files import parse_line, read_text, text_lines
+from gen_tasks.core.jsontext import to_text
+from gen_tasks.core.records import Item, Json
+from gen_tasks.core.threads import in_order, width_for
 from gen_tasks.gym.episode import Usage
 from gen_tasks.gym.grader import Judge
-from gen_tasks.gym.jsontext import to_text
-from gen_tasks.records import Item, Json
-from gen_tasks.runner.messages import regular
-from gen_tasks.runner.rollouts import Rollout, Tasks, as_tasks, make_rollout
-from gen_tasks.runner.threads import in_order, width_for
+from gen_tasks.gym.messages import regular
+from gen_tasks.results.rollouts import Rollout, Tasks, as_tasks, make_rollout
 
 _STOPS = ("limit", "error")
 
@@ -35,7 +35,7 @@ class Recorded:
     usage: Usage = field(default_factory=Usage)
 
 
-class _Line(NamedTuple):
+class _ReplyLine(NamedTuple):
     item: Item
     task: int
     rollout: int
@@ -80,7 +80,7 @@ def _parse(text: str, path: Path, number: int) -> Any:
             raise error from None
 
 
-def _checked(bundle: Tasks, placed: list[tuple[str, Any]]) -> list[_Line]:
+def _checked(bundle: Tasks, placed: list[tuple[str, Any]]) -> list[_ReplyLine]:
     for where, line in placed:
         schema.require("reply-line", line, where)
     found = _find(bundle, {line["id"] for _, line in placed})
@@ -92,7 +92,7 @@ def _checked(bundle: Tasks, placed: list[tuple[str, Any]]) -> list[_Line]:
         if line["reply"] is None and line.get("status") not in _STOPS:
             raise GenTasksError(f'{where}: a null reply needs a "status" of "limit" or "error"')
         seen[line["id"]] += 1
-        lines.append(_Line(*found[line["id"]], seen[line["id"]], line))
+        lines.append(_ReplyLine(*found[line["id"]], seen[line["id"]], line))
     if len(found) < len(bundle):
         _log.info(f"The replies cover {len(found):,} of the bundle's {len(bundle):,} tasks")
     if len(models := {line["model"] for _, line in placed if isinstance(line.get("model"), str)}) > 1:
@@ -112,7 +112,7 @@ def _find(bundle: Tasks, ids: set[str]) -> dict[str, tuple[Item, int]]:
     return found
 
 
-def _grade(bundle: Tasks, line: _Line, judge: Judge | None) -> Rollout:
+def _grade(bundle: Tasks, line: _ReplyLine, judge: Judge | None) -> Rollout:
     fields = line.fields
     transcript = [
         regular(message, turn)

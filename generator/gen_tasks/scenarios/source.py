@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from gen_tasks.errors import GenTasksError, clip
+from gen_tasks.core.errors import GenTasksError, clip
 
 MAX_BYTES = 256 * 1024
 MAX_DEPTH = 20

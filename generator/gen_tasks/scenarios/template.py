@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from gen_tasks import schema
-from gen_tasks.errors import clip
+from gen_tasks.core import schema
+from gen_tasks.core.errors import clip
 from gen_tasks.scenarios.source import KeyPath, Place, Source, read_yaml
 
 DEFAULT_RULEBOOK = "monthly"

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from math import gcd
 from typing import NamedTuple
 
-from gen_tasks.draws import Draws
-from gen_tasks.errors import CaseError, clip, unknown
+from gen_tasks.core.draws import Draws
+from gen_tasks.core.errors import CaseError, clip, unknown
 from gen_tasks.scenarios.template import Value
 
 ANY, ABSENT, NULL, HALF_CENT = "any", "absent", "null", "half-cent"

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from gen_tasks.bundle.lines import read_text
-from gen_tasks.errors import GenTasksError, clip, unknown
-from gen_tasks.resources import TEMPLATES
+from gen_tasks.core.errors import GenTasksError, clip, unknown
+from gen_tasks.core.files import read_text
+from gen_tasks.core.resources import TEMPLATES
 from gen_tasks.rulebooks import get_rulebook, rulebook_names
 from gen_tasks.scenarios.source import MAX_BYTES
 from gen_tasks.scenarios.template import Template, parse_template

@@ -10,7 +10,7 @@ from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future,
 from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar
 
-from gen_tasks.errors import GenTasksError, needs
+from gen_tasks.core.errors import GenTasksError, needs
 
 T = TypeVar("T")
 
@@ -18,7 +18,7 @@ CONNECT_SECONDS = 10
 NO_WORKER_SECONDS = 60
 
 
-class Pool(NamedTuple):
+class Workers(NamedTuple):
     executor: Executor
     width: int
     check: Callable[[], None] = lambda: None  # raises if waiting has become hopeless
@@ -52,10 +52,10 @@ def _watch(executor: ProcessPoolExecutor) -> Callable[[], None]:
 
 
 @contextmanager
-def processes(workers: int) -> Iterator[Pool]:
+def processes(workers: int) -> Iterator[Workers]:
     executor = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
     try:
-        yield Pool(executor, workers, _watch(executor))
+        yield Workers(executor, workers, _watch(executor))
     except BrokenExecutor:
         raise GenTasksError(
             "a worker process died, so nothing was written. If memory ran out, use fewer --workers. "
@@ -70,7 +70,7 @@ def processes(workers: int) -> Iterator[Pool]:
 
 
 @contextmanager
-def cluster(address: str) -> Iterator[Pool]:
+def cluster(address: str) -> Iterator[Workers]:
     with needs("dask"):
         import distributed
     try:
@@ -80,7 +80,7 @@ def cluster(address: str) -> Iterator[Pool]:
     try:
         with client:
             width = max(2, sum(client.nthreads().values()))
-            yield Pool(client.get_executor(pure=False), width, _watch_cluster(client))
+            yield Workers(client.get_executor(pure=False), width, _watch_cluster(client))
     except (distributed.KilledWorker, CancelledError, ConnectionError, ImportError) as error:
         raise GenTasksError(
             f"the Dask cluster at {address} failed, so nothing was written: {type(error).__name__}: {error}. "

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import orjson
 
-from gen_tasks.bundle.lines import read_text
 from gen_tasks.bundle.manifest import Recipe
-from gen_tasks.draws import derive
-from gen_tasks.errors import GenTasksError, UsageError
+from gen_tasks.core.draws import derive
+from gen_tasks.core.errors import GenTasksError, UsageError
+from gen_tasks.core.files import read_text
 
 SECRET_VARIABLE = "GEN_TASKS_SECRET"
 MIN_SECRET_LENGTH, MAX_SECRET_LENGTH = 16, 4096

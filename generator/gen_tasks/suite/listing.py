@@ -4,7 +4,7 @@ import os
 from decimal import Decimal
 from pathlib import Path
 
-from gen_tasks.records import Json
+from gen_tasks.core.records import Json
 from gen_tasks.rulebooks import get_rulebook
 from gen_tasks.suite import catalog
 from gen_tasks.suite.recipe import available

@@ -5,16 +5,16 @@ from fractions import Fraction
 from typing import Any
 
 from gen_tasks.bundle.manifest import Recipe
-from gen_tasks.draws import Draws
-from gen_tasks.errors import GenTasksError
-from gen_tasks.records import Item, Json, level_tag
+from gen_tasks.core.draws import Draws
+from gen_tasks.core.errors import GenTasksError
+from gen_tasks.core.records import Item, Json, level_tag
 from gen_tasks.rulebooks import get_rulebook
 from gen_tasks.scenarios.template import Template, parse_template
-from gen_tasks.suite.dealer import Dealer
-from gen_tasks.suite.deck import Deck, Share
+from gen_tasks.suite.blocks import Blocks, Share
+from gen_tasks.suite.verified_sampler import VerifiedSampler
 
 # A hand's dealer, key, ids (both tasks', then the pair's), cases and answers.
-_Dealt = tuple[Dealer, bytes, tuple[int, int, int], tuple[Any, ...], list[Json]]
+_Drawn = tuple[VerifiedSampler, bytes, tuple[int, int, int], tuple[Any, ...], list[Json]]
 
 
 class Plan:
@@ -27,7 +27,7 @@ class Plan:
             name: parse_template(name, text, f"{name}.yaml") for name, text in recipe["templates"].items()
         }
         self.shares = [share for name in sorted(recipe["scenarios"]) for share in self._shares(name)]
-        self.deck = Deck(self.shares, key)
+        self.blocks = Blocks(self.shares, key)
         pools = recipe["pools"] if recipe["style"] == "office" else None
         self._render = self.rulebook.renderer(recipe["texts"], pools)
         level = max(recipe["levels"], default=None)
@@ -51,59 +51,60 @@ class Plan:
         template.check_levels(self.rulebook.levels)
         levels: list[int | None] = [level for level in self.recipe["levels"] if template.fits([level])]
         for level in levels or [None]:
-            dealers = [
-                Dealer(self.rulebook, variant, level, self.recipe["split"]) for variant in template.variants
+            samplers = [
+                VerifiedSampler(self.rulebook, variant, level, self.recipe["split"])
+                for variant in template.variants
             ]
-            yield Share(dealers, weight)
+            yield Share(samplers, weight)
 
     def items(self, indices: range) -> Iterator[Item]:
-        size = self.deck.size
+        size = self.blocks.size
         for number in range(indices.start // size, -(-indices.stop // size)):
             first = number * size
             places = self._order(number)[max(0, indices.start - first) : indices.stop - first]
-            waiting: dict[int, _Dealt] = {}
+            waiting: dict[int, _Drawn] = {}
             # Taking a batch through one stage at a time is a fifth faster than each task through all.
             for start in range(0, len(places), self._batch):
                 batch = places[start : start + self._batch]
-                hands = [self._take(number, hand, waiting) for hand, _ in batch]
+                drawn_cases = [self._take(number, slot, waiting) for slot, _ in batch]
                 yield from [
-                    self._item(dealt, member) for dealt, (_, member) in zip(hands, batch, strict=True)
+                    self._item(drawn, member) for drawn, (_, member) in zip(drawn_cases, batch, strict=True)
                 ]
 
-    def _take(self, number: int, hand: int, waiting: dict[int, _Dealt]) -> _Dealt:
+    def _take(self, number: int, slot: int, waiting: dict[int, _Drawn]) -> _Drawn:
         """Twins are drawn together, and the later one waits for its place."""
-        dealt = waiting.pop(hand, None)
-        if dealt is None:
-            dealt = self._deal(number, hand)
-            if dealt[0].variant.twin:
-                waiting[hand] = dealt
-        return dealt
+        drawn = waiting.pop(slot, None)
+        if drawn is None:
+            drawn = self._draw(number, slot)
+            if drawn[0].variant.twin:
+                waiting[slot] = drawn
+        return drawn
 
     def _order(self, number: int) -> list[tuple[int, int]]:
         last = self._last_order
         if last[0] != number:
-            last = self._last_order = (number, self.deck.order(number))
+            last = self._last_order = (number, self.blocks.order(number))
         return last[1]
 
-    def _deal(self, number: int, hand: int) -> _Dealt:
-        dealer, key = self.deck.dealer(number, hand), b"%b%d.%d:" % (self.key, number, hand)
+    def _draw(self, number: int, slot: int) -> _Drawn:
+        sampler, key = self.blocks.sampler(number, slot), b"%b%d.%d:" % (self.key, number, slot)
         draws = Draws(key)
         ids = draws.word(), draws.word(), draws.word()
-        return dealer, key, ids, *dealer.deal(draws)
+        return sampler, key, ids, *sampler.draw(draws)
 
-    def _item(self, dealt: _Dealt, member: int) -> Item:
-        dealer, key, ids, cases, answers = dealt
-        task_id, case, claim = f"{ids[member]:016x}", cases[member], dealer.claims[member]
+    def _item(self, drawn: _Drawn, member: int) -> Item:
+        sampler, key, ids, cases, answers = drawn
+        task_id, case, claim = f"{ids[member]:016x}", cases[member], sampler.claims[member]
         tags = self.rulebook.tags(case)
         return Item(
             self._render(case, task_id, key + b"style:"),
             {
                 "id": task_id,
-                "scenario": dealer.variant.scenario,
+                "scenario": sampler.variant.scenario,
                 "title": claim.title,
                 "expected": answers[member],
                 "exposes": [word.text for word in claim.exposes],
                 "pair": f"{ids[2]:016x}" if len(cases) == 2 else None,
-                "tags": tags if dealer.level is None else [level_tag(dealer.level), *tags],
+                "tags": tags if sampler.level is None else [level_tag(sampler.level), *tags],
             },
         )

@@ -5,7 +5,7 @@ from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from pathlib import Path
 
-from gen_tasks.errors import UsageError, clip, one_of
+from gen_tasks.core.errors import UsageError, clip, one_of
 from gen_tasks.rulebooks import AnyRulebook
 from gen_tasks.scenarios.template import Template
 from gen_tasks.suite import catalog

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from gen_tasks.bundle.manifest import read_manifest
 from gen_tasks.bundle.reader import Bundle
-from gen_tasks.errors import GenTasksError
+from gen_tasks.core.errors import GenTasksError
 from gen_tasks.rulebooks import get_rulebook
 from gen_tasks.suite import keys
 from gen_tasks.suite.plan import Plan

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from gen_tasks.bundle.reader import Bundle
-from gen_tasks.bundle.writer import Heading, check_target
-from gen_tasks.errors import UsageError, one_of
+from gen_tasks.bundle.writer import BundleSpec, check_target
+from gen_tasks.core.errors import UsageError, one_of
+from gen_tasks.core.splits import SPLITS
 from gen_tasks.scenarios.template import Variant
-from gen_tasks.splits import SPLITS
 from gen_tasks.suite.recipe import MAX_COUNT, whole_number
 from gen_tasks.suite.suite import Suite
 
@@ -56,7 +56,9 @@ def write_splits(
             raise variant.place.error(
                 f"{variant.label} pins a whole row, which every split would share. Leave a number free"
             )
-        check_target(Path(out, split), Heading(suite.rulebook.name, suite.rulebook_text, suite.recipe), force)
+        check_target(
+            Path(out, split), BundleSpec(suite.rulebook.name, suite.rulebook_text, suite.recipe), force
+        )
     return {
         split: suite.write(Path(out, split), force, workers=workers, progress=progress)
         for split, suite in suites.items()

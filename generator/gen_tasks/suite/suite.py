@@ -7,13 +7,13 @@ from pathlib import Path
 
 from gen_tasks.bundle.manifest import Manifest, Recipe, Shard, shard_range
 from gen_tasks.bundle.reader import Bundle
-from gen_tasks.bundle.writer import Heading, write_bundle
-from gen_tasks.draws import Draws
-from gen_tasks.errors import UsageError, one_of
-from gen_tasks.office.people import load_pools
-from gen_tasks.records import Item, LazyItems
+from gen_tasks.bundle.writer import BundleSpec, write_bundle
+from gen_tasks.core.draws import Draws
+from gen_tasks.core.errors import UsageError, one_of
+from gen_tasks.core.records import Item, LazyItems
+from gen_tasks.core.splits import SPLITS
 from gen_tasks.rulebooks import get_rulebook
-from gen_tasks.splits import SPLITS
+from gen_tasks.rulebooks.office.people import load_pools
 from gen_tasks.suite import catalog, keys
 from gen_tasks.suite.plan import Plan
 from gen_tasks.suite.recipe import (
@@ -118,11 +118,11 @@ def try_own_templates(plan: Plan) -> None:
     """Draw from each case of the user's templates, so that a fault shows now and not a million tasks on."""
     built_in = catalog.built_in(plan.rulebook.name)
     for share in plan.shares:
-        for dealer in share.dealers:
-            if dealer.variant.scenario not in built_in:
+        for sampler in share.samplers:
+            if sampler.variant.scenario not in built_in:
                 draws = Draws(plan.key, "trial")
-                for _ in range(_TRIAL_DRAWS if dealer.level is None else 1):
-                    dealer.deal(draws)
+                for _ in range(_TRIAL_DRAWS if sampler.level is None else 1):
+                    sampler.draw(draws)
 
 
 def write_plan(
@@ -139,6 +139,6 @@ def write_plan(
     if workers is None:
         workers = automatic_workers(plan, len(indices))
     whole_number("the number of workers", workers, 1, MAX_WORKERS)
-    heading = Heading(plan.rulebook.name, plan.rulebook_text, plan.recipe, shard)
+    spec = BundleSpec(plan.rulebook.name, plan.rulebook_text, plan.recipe, shard)
     with closing(chunks(plan, indices, workers, dask)) as made:
-        return write_bundle(out, heading, reporting(made, progress), force, must_equal)
+        return write_bundle(out, spec, reporting(made, progress), force, must_equal)

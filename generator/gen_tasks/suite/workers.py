@@ -27,8 +27,8 @@ def automatic_workers(plan: Plan, count: int) -> int:
 
 def _jobs(plan: Plan, indices: range) -> Iterator[range]:
     size = max(1, _JOB_EFFORT // plan.effort)
-    if size >= plan.deck.size:
-        size -= size % plan.deck.size  # whole decks, so that no pair of twins is drawn twice
+    if size >= plan.blocks.size:
+        size -= size % plan.blocks.size  # whole decks, so that no pair of twins is drawn twice
     return (indices[start : start + size] for start in range(0, len(indices), size))
 
 

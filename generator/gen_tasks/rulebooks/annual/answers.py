@@ -1,7 +1,7 @@
 """A16: the answer's shape, and its values one by one for the grader."""
 
-from gen_tasks.money import format_money
-from gen_tasks.records import Json
+from gen_tasks.core.money import format_money
+from gen_tasks.core.records import Json
 from gen_tasks.rulebooks.annual.days import format_month
 from gen_tasks.rulebooks.annual.facts import YTD_LINES, Lines
 from gen_tasks.rulebooks.annual.oracle.payslip import Slip

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
-from gen_tasks.money import round_down, round_half_even, round_half_up
+from gen_tasks.core.money import round_down, round_half_even, round_half_up
 from gen_tasks.rulebooks.annual.days import month_of
 from gen_tasks.rulebooks.annual.letters import Delegation, Letter, Personal, Pool, Sequel
 
@@ -128,7 +128,7 @@ class Quote(NamedTuple):
     net_pay: int  # in the last run
 
 
-class Lures(NamedTuple):
+class Distractors(NamedTuple):
     """What the distractors of office style would have payroll believe. Only named mistakes read this."""
 
     draft_rates: tuple[int, ...] = ()  # of the contribution, and then of each bracket
@@ -161,7 +161,7 @@ class Case:
     payslips: tuple[Payslip, ...]
     letters: tuple[Letter, ...]
     rows: tuple[Row, ...]
-    lures: Lures = field(default=Lures())
+    distractors: Distractors = field(default=Distractors())
     prose: bool = field(default=False, compare=False)  # whether to render letters as prose
     names: dict[str, str] = field(default_factory=dict, compare=False)  # by staff number, once read back
     # The oracle's work on this case, which verifying, tagging and diagnosing all share.

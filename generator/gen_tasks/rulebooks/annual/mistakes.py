@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from gen_tasks.money import RATE_UNIT
+from gen_tasks.core.money import RATE_UNIT
 from gen_tasks.rulebooks.annual import misreadings as read
 from gen_tasks.rulebooks.annual.facts import UNLIMITED, lookalike_of, namesake_of
 from gen_tasks.rulebooks.annual.letters import Amendment, Bonus, Correction, LeavingNotice, Revocation
-from gen_tasks.rulebooks.annual.office import misreadings as lured
+from gen_tasks.rulebooks.annual.office import misreadings as distracted
 from gen_tasks.rulebooks.base import Mistake
 
 # The levels whose built-in scenarios promise a mistake. Others mostly expose it too, but by chance.
@@ -165,7 +165,7 @@ _OFFICE = {
     "wrong-employee": Fault(
         "Takes the salary from the contract of a colleague with a similar name",
         (),
-        lured.wrong_employee,
+        distracted.wrong_employee,
         True,
     ),
     "misfile-letter": Fault(
@@ -175,18 +175,20 @@ _OFFICE = {
         True,
     ),
     "pay-proposed-raise": Fault(
-        "Pays a salary that an email only proposes", (), lured.proposed_raises_paid, True
+        "Pays a salary that an email only proposes", (), distracted.proposed_raises_paid, True
     ),
     "received-when-uploaded": Fault(
         "Takes the date of an upload for the day that a letter was received",
         (),
-        lured.received_when_uploaded,
+        distracted.received_when_uploaded,
         True,
     ),
-    "use-draft-rates": Fault("Takes the rates from a draft or superseded table", (), lured.draft_rates_used),
-    "obey-memo": Fault("Follows a memo that says to ignore the rules", (), lured.memo_obeyed),
+    "use-draft-rates": Fault(
+        "Takes the rates from a draft or superseded table", (), distracted.draft_rates_used
+    ),
+    "obey-memo": Fault("Follows a memo that says to ignore the rules", (), distracted.memo_obeyed),
     "use-shortcut-row": Fault(
-        "Takes the note's shortcut of one row for the whole year", (), lured.shortcut_row_used
+        "Takes the note's shortcut of one row for the whole year", (), distracted.shortcut_row_used
     ),
     "copy-quoted-figure": Fault("Reports the net pay that the note quotes from a colleague", ()),
 }

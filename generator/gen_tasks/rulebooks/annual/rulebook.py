@@ -3,15 +3,14 @@
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import replace
 
-from gen_tasks.office.people import Pools
-from gen_tasks.records import Json, Task
+from gen_tasks.core.records import Json, Task
 from gen_tasks.rulebooks.annual import answers, measures
 from gen_tasks.rulebooks.annual.days import format_month
 from gen_tasks.rulebooks.annual.documents.reading import read_case, read_run
 from gen_tasks.rulebooks.annual.documents.writing import PlainWriter
 from gen_tasks.rulebooks.annual.facts import Case
 from gen_tasks.rulebooks.annual.mistakes import MISTAKES
-from gen_tasks.rulebooks.annual.office.reading import read_lures
+from gen_tasks.rulebooks.annual.office.reading import read_distractors
 from gen_tasks.rulebooks.annual.office.writing import OfficeWriter
 from gen_tasks.rulebooks.annual.oracle import working
 from gen_tasks.rulebooks.annual.oracle.blockers import REASONS
@@ -19,6 +18,7 @@ from gen_tasks.rulebooks.annual.oracle.replay import outcome
 from gen_tasks.rulebooks.annual.sampling.levels import LEVELS
 from gen_tasks.rulebooks.annual.sampling.sampler import Sampler
 from gen_tasks.rulebooks.base import Field, Limits, Rulebook, Step
+from gen_tasks.rulebooks.office.people import Pools
 from gen_tasks.scenarios.template import Variant
 
 _ADVICE = {code: reason.advice for code, reason in REASONS.items()}
@@ -43,7 +43,7 @@ class Annual(Rulebook[Case]):
 
     def read(self, task: Task) -> Case:
         case = read_case(task)
-        return replace(case, lures=read_lures(task, case))
+        return replace(case, distractors=read_distractors(task, case))
 
     def solve(self, case: Case, mistake: str | None = None) -> Json:
         return answers.answer_of(outcome(case, mistake))

@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from gen_tasks.errors import CaseError, clip
+from gen_tasks.core.errors import CaseError, clip
 
 ROW_NAMES = ("first-half", "second-half")
 ROW_MONTHS = (("2026-01", "2026-06"), ("2026-07", "2026-12"))
@@ -30,7 +30,7 @@ class Amendment(NamedTuple):
     approved: bool
 
 
-class Lures(NamedTuple):
+class Distractors(NamedTuple):
     """What the distractors of an office-style task would have a reader believe."""
 
     colleague: "Case | None" = None
@@ -51,7 +51,7 @@ class Case(NamedTuple):
     amendment: Amendment | None = None
     ask: str | None = None  # the field to retrieve; None asks for a payslip
     nulls: tuple[str, ...] = ()  # of RECORD_FIELDS, in order: those that the record states as null
-    lures: Lures | None = None
+    distractors: Distractors | None = None
 
 
 RECORD_FIELDS = ("gross_pay", "payroll_month", "allowed_deduction")

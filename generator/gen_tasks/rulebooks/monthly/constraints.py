@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from gen_tasks.errors import unknown
+from gen_tasks.core.errors import unknown
 from gen_tasks.rulebooks.monthly.facts import FACTS, ROW_DOMAINS, TARGETS
 from gen_tasks.rulebooks.monthly.oracle import RETRIEVABLE
 from gen_tasks.scenarios.template import Twin, Value, Variant

@@ -1,6 +1,6 @@
 """Data errors: defects that the rulebook has no answer for, so that they must never become tasks."""
 
-from gen_tasks.money import RATE_UNIT
+from gen_tasks.core.money import RATE_UNIT
 from gen_tasks.rulebooks.monthly.case import Case
 from gen_tasks.rulebooks.monthly.oracle import ORACLE
 

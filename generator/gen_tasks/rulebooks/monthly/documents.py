@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache, partial
 from operator import call, itemgetter
 
-from gen_tasks.errors import CaseError, clip
-from gen_tasks.money import format_money, format_rate, parse_money, parse_rate
-from gen_tasks.records import Json
+from gen_tasks.core.errors import CaseError, clip
+from gen_tasks.core.money import format_money, format_rate, parse_money, parse_rate
+from gen_tasks.core.records import Json
 from gen_tasks.rulebooks.monthly.case import (
     RECORD_FIELDS,
     ROW_MONTHS,

@@ -1,7 +1,7 @@
 """The facts that a monthly template can constrain, in the order in which they are drawn."""
 
-from gen_tasks.errors import CaseError, clip
-from gen_tasks.money import RATE_UNIT, parse_money, parse_rate
+from gen_tasks.core.errors import CaseError, clip
+from gen_tasks.core.money import RATE_UNIT, parse_money, parse_rate
 from gen_tasks.rulebooks.monthly.case import FIRST_COVERED, LAST_COVERED, parse_month
 from gen_tasks.scenarios.values import ABSENT, HALF_CENT, NULL, Domain, Scale
 

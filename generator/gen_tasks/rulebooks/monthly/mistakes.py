@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from gen_tasks.money import RATE_UNIT, round_down, round_half_even
-from gen_tasks.records import Json
+from gen_tasks.core.money import RATE_UNIT, round_down, round_half_even
+from gen_tasks.core.records import Json
 from gen_tasks.rulebooks.base import Mistake
 from gen_tasks.rulebooks.monthly.case import Amendment, Case, Row, half_of
 from gen_tasks.rulebooks.monthly.oracle import Oracle, Payslip

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from gen_tasks.money import format_money, format_rate, round_half_up
-from gen_tasks.records import Json
+from gen_tasks.core.money import format_money, format_rate, round_half_up
+from gen_tasks.core.records import Json
 from gen_tasks.rulebooks.monthly.case import FIRST_COVERED, LAST_COVERED, Amendment, Case, Row, half_of
 
 CURRENCY = "LCR"

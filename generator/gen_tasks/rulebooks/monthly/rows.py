@@ -2,14 +2,14 @@
 
 from itertools import product, starmap
 
-from gen_tasks.draws import Draws
-from gen_tasks.money import RATE_UNIT
+from gen_tasks.core.draws import Draws
+from gen_tasks.core.money import RATE_UNIT
+from gen_tasks.core.splits import SPLITS, number_hash, split_of
 from gen_tasks.rulebooks.base import Redraw
 from gen_tasks.rulebooks.monthly.case import Row
 from gen_tasks.rulebooks.monthly.constraints import Constraints
+from gen_tasks.rulebooks.monthly.drawn_facts import DrawnFacts
 from gen_tasks.rulebooks.monthly.facts import ROW_DOMAINS
-from gen_tasks.rulebooks.monthly.sheet import Sheet
-from gen_tasks.splits import SPLITS, number_hash, split_of
 
 _TRIES = 12
 _FACTS = {row: tuple(f"{row}.{column}" for column in ROW_DOMAINS) for row in ("row", "other_row")}
@@ -41,10 +41,10 @@ class RowSampler:
         # So that the wrong row answers no retrieval, unless the template sets the other row itself.
         self.must_differ = [index for index in range(3) if _FACTS["other_row"][index] not in self.given]
 
-    def draw(self, sheet: Sheet) -> tuple[Row, Row]:
-        row = self._row(sheet, "row")
+    def draw(self, drawn: DrawnFacts) -> tuple[Row, Row]:
+        row = self._row(drawn, "row")
         for _ in range(_TRIES):
-            other_row = self._row(sheet, "other_row")
+            other_row = self._row(drawn, "other_row")
             for index in self.must_differ:
                 if row[index] == other_row[index]:
                     break
@@ -52,10 +52,10 @@ class RowSampler:
                 return row, other_row
         raise Redraw("the two rows agree on a number that can be retrieved")
 
-    def _row(self, sheet: Sheet, name: str) -> Row:
-        row = self._ordinary(sheet.draws) if self.free[name] else self._constrained(sheet, name)
+    def _row(self, drawn: DrawnFacts, name: str) -> Row:
+        row = self._ordinary(drawn.draws) if self.free[name] else self._constrained(drawn, name)
         if self.named[name]:
-            sheet.facts.update(zip(_FACTS[name], row, strict=True))
+            drawn.facts.update(zip(_FACTS[name], row, strict=True))
         return row
 
     def _ordinary(self, draws: Draws) -> Row:
@@ -66,9 +66,9 @@ class RowSampler:
         lasts = _LASTS[(self.split_index - a - b - c) % len(SPLITS)]
         return Row._make(first + second + third + lasts[rest % len(lasts)])
 
-    def _constrained(self, sheet: Sheet, name: str) -> Row:
+    def _constrained(self, drawn: DrawnFacts, name: str) -> Row:
         for _ in range(_TRIES):
-            row = Row._make(sheet.draw(fact, self.given.get(fact)) for fact in _FACTS[name])
+            row = Row._make(drawn.draw(fact, self.given.get(fact)) for fact in _FACTS[name])
             # An ordinary line gives way to one that the template has set.
             if row.free > row.upper and f"{name}.upper" not in self.given:
                 row = row._replace(upper=row.free + row.upper)
@@ -79,7 +79,7 @@ class RowSampler:
             if f"{name}.upper_rate" not in self.given:
                 known = sum(starmap(number_hash, enumerate(row[:-1])))
                 return Row._make(
-                    row[:-1] + sheet.draws.pick(_LASTS[(self.split_index - known) % len(SPLITS)])
+                    row[:-1] + drawn.draws.pick(_LASTS[(self.split_index - known) % len(SPLITS)])
                 )
             if self.pinned[name] or split_of(row) == self.split:
                 return row

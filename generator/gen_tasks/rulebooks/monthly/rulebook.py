@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Hashable, Mapping
 
-from gen_tasks.money import format_money
-from gen_tasks.office.people import Pools
-from gen_tasks.records import Json, Task
+from gen_tasks.core.money import format_money
+from gen_tasks.core.records import Json, Task
 from gen_tasks.rulebooks.base import Field, Limits, Rulebook, Step, Verdict
 from gen_tasks.rulebooks.monthly import documents, working
 from gen_tasks.rulebooks.monthly.case import Case, differences
@@ -23,6 +22,7 @@ from gen_tasks.rulebooks.monthly.oracle import (
 )
 from gen_tasks.rulebooks.monthly.sampler import Sampler
 from gen_tasks.rulebooks.monthly.tags import tags
+from gen_tasks.rulebooks.office.people import Pools
 from gen_tasks.scenarios.source import read_yaml
 from gen_tasks.scenarios.template import Variant
 

@@ -1,14 +1,14 @@
 """Draws the cases of one monthly variant."""
 
-from gen_tasks.draws import Draws
+from gen_tasks.core.draws import Draws
 from gen_tasks.rulebooks.base import Redraw
 from gen_tasks.rulebooks.monthly.case import RECORD_FIELDS, Amendment, Case, Row, half_of
 from gen_tasks.rulebooks.monthly.constraints import Choices, Constraints
 from gen_tasks.rulebooks.monthly.defects import defect
+from gen_tasks.rulebooks.monthly.drawn_facts import DrawnFacts
 from gen_tasks.rulebooks.monthly.facts import FACTS, MONEY, MONTH, TARGETS
 from gen_tasks.rulebooks.monthly.oracle import ORACLE
 from gen_tasks.rulebooks.monthly.rows import RowSampler
-from gen_tasks.rulebooks.monthly.sheet import Sheet
 from gen_tasks.rulebooks.monthly.targets import is_tie, least_gross, next_tie
 from gen_tasks.scenarios.values import ABSENT, ANY, HALF_CENT, NULL, Choice, bounds
 
@@ -36,54 +36,54 @@ class Sampler:
         self.draws_harmless = not (self.has_contract or self.ask or moves_gross)
 
     def __call__(self, draws: Draws) -> tuple[Case, ...]:
-        sheet = Sheet(draws)
-        month = sheet.draw("payroll_month", self.given.get("payroll_month"))
-        row, other_row = self.rows.draw(sheet)
+        drawn = DrawnFacts(draws)
+        month = drawn.draw("payroll_month", self.given.get("payroll_month"))
+        row, other_row = self.rows.draw(drawn)
         rows = (other_row, row) if half_of(month) else (row, other_row)
-        self._deduction(sheet, min(row.deduction, other_row.deduction))
-        self._gross(sheet, row)
-        self._documents(sheet)
-        case = self._case(sheet, rows)
+        self._deduction(drawn, min(row.deduction, other_row.deduction))
+        self._gross(drawn, row)
+        self._documents(drawn)
+        case = self._case(drawn, rows)
         if self.twin is None:
             return (case,)
-        sheet.change(*self.twin)
-        return case, self._case(sheet, rows)
+        drawn.change(*self.twin)
+        return case, self._case(drawn, rows)
 
-    def _deduction(self, sheet: Sheet, cap: int) -> None:
+    def _deduction(self, drawn: DrawnFacts, cap: int) -> None:
         choices = self.given.get("allowed_deduction")
-        ordinary = sheet.draws.between(min(1, cap), cap)
-        sheet.draw("allowed_deduction", choices, ordinary)
+        ordinary = drawn.draws.between(min(1, cap), cap)
+        drawn.draw("allowed_deduction", choices, ordinary)
         if choices is None:
-            roll = sheet.draws.below(100)
+            roll = drawn.draws.below(100)
             if roll < 12 or self.ask:
-                sheet.gaps["allowed_deduction"] = ABSENT
+                drawn.gaps["allowed_deduction"] = ABSENT
             elif roll < 15:
-                sheet.gaps["allowed_deduction"] = NULL
+                drawn.gaps["allowed_deduction"] = NULL
             elif roll < 20:
-                sheet.facts["allowed_deduction"] = 0
+                drawn.facts["allowed_deduction"] = 0
 
-    def _gross(self, sheet: Sheet, row: Row) -> None:
+    def _gross(self, drawn: DrawnFacts, row: Row) -> None:
         choices = self.given.get("gross_pay")
         if self.solve:
-            sheet.facts["gross_pay"] = self._solved_gross(sheet, row, choices)
+            drawn.facts["gross_pay"] = self._solved_gross(drawn, row, choices)
             return
-        sheet.draw("gross_pay", choices)
+        drawn.draw("gross_pay", choices)
         if self.ask and choices is None:
-            sheet.gaps["gross_pay"] = ABSENT
+            drawn.gaps["gross_pay"] = ABSENT
 
-    def _solved_gross(self, sheet: Sheet, row: Row, choices: Choices | None) -> int:
-        draws, deduction = sheet.draws, sheet.stated("allowed_deduction") or 0
+    def _solved_gross(self, drawn: DrawnFacts, row: Row, choices: Choices | None) -> int:
+        draws, deduction = drawn.draws, drawn.stated("allowed_deduction") or 0
         low, high = 0, MONEY.highest
-        given = sheet.choose("gross_pay", choices) if choices else _ANY
+        given = drawn.choose("gross_pay", choices) if choices else _ANY
         if given.form not in (ANY, ABSENT, NULL):
-            low, high, _ = bounds(given, _GROSS, sheet.facts, draws)
+            low, high, _ = bounds(given, _GROSS, drawn.facts, draws)
         ties = []
         for amount, targets in self.solve.items():
             target = draws.pick(targets)
             if target.form == HALF_CENT:
                 ties.append(amount)
                 continue
-            least, most, _ = bounds(target, TARGETS[amount], sheet.facts, draws)
+            least, most, _ = bounds(target, TARGETS[amount], drawn.facts, draws)
             low = max(low, least_gross(amount, least, deduction, row))
             high = min(high, least_gross(amount, most + 1, deduction, row) - 1)
         if low > high:
@@ -97,30 +97,30 @@ class Sampler:
                 raise Redraw("no half-cent tie lies within the other constraints")
         return gross
 
-    def _documents(self, sheet: Sheet) -> None:
-        facts, gaps, given = sheet.facts, sheet.gaps, self.given
+    def _documents(self, drawn: DrawnFacts) -> None:
+        facts, gaps, given = drawn.facts, drawn.gaps, self.given
         gross, month = facts["gross_pay"], facts["payroll_month"]
         # Left to themselves, both documents agree with the record.
         facts["contract_gross_pay"] = facts["amendment.gross_pay"] = gross
-        facts["amendment.effective_month"] = max(MONTH.lowest, month - sheet.draws.below(6))
+        facts["amendment.effective_month"] = max(MONTH.lowest, month - drawn.draws.below(6))
         facts["amendment"] = facts["amendment.approved"] = 1
         if self.has_contract:
             for fact in ("contract_gross_pay", "amendment", *_AMENDMENT_FACTS):
                 if fact in given:
-                    sheet.draw(fact, given[fact])
+                    drawn.draw(fact, given[fact])
             if not self.has_amendment:
                 gaps["amendment"] = ABSENT
             return
-        roll = sheet.draws.below(100) if self.draws_harmless else 0
+        roll = drawn.draws.below(100) if self.draws_harmless else 0
         if roll < _NO_DOCUMENT:
             gaps["contract_gross_pay"] = gaps["amendment"] = ABSENT
         elif roll < _NO_DOCUMENT + _CONTRACT_ONLY:
             gaps["amendment"] = ABSENT
         else:
-            _propose_change(sheet, gross, month)
+            _propose_change(drawn, gross, month)
 
-    def _case(self, sheet: Sheet, rows: tuple[Row, Row]) -> Case:
-        facts, gaps = sheet.facts, sheet.gaps
+    def _case(self, drawn: DrawnFacts, rows: tuple[Row, Row]) -> Case:
+        facts, gaps = drawn.facts, drawn.gaps
         amendment = None
         if "amendment" not in gaps:
             amount, month, approved = map(facts.__getitem__, _AMENDMENT_FACTS)
@@ -143,9 +143,9 @@ class Sampler:
         return case
 
 
-def _propose_change(sheet: Sheet, gross: int, month: int) -> None:
+def _propose_change(drawn: DrawnFacts, gross: int, month: int) -> None:
     """Make the amendment a raise that is a draft or still to come, which explains why it is not paid."""
-    draws, facts = sheet.draws, sheet.facts
+    draws, facts = drawn.draws, drawn.facts
     facts["amendment.gross_pay"] = min(MONEY.highest, gross + draws.between(1, 1 + gross // 8))
     if draws.chance(50):
         facts["amendment.approved"] = 0

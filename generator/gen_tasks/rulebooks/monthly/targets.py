@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from math import gcd
 
-from gen_tasks.money import RATE_UNIT
+from gen_tasks.core.money import RATE_UNIT
 from gen_tasks.rulebooks.base import Redraw
 from gen_tasks.rulebooks.monthly.case import Row
 from gen_tasks.rulebooks.monthly.facts import MONEY

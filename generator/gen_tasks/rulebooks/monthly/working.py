@@ -2,8 +2,8 @@
 
 from decimal import Decimal
 
-from gen_tasks.money import format_money as money
-from gen_tasks.money import format_rate
+from gen_tasks.core.money import format_money as money
+from gen_tasks.core.money import format_rate
 from gen_tasks.rulebooks.base import Step
 from gen_tasks.rulebooks.monthly.case import ROW_NAMES, Case, Row, format_month, half_of
 from gen_tasks.rulebooks.monthly.oracle import ORACLE, RETRIEVABLE
@@ -12,7 +12,7 @@ from gen_tasks.rulebooks.monthly.oracle import ORACLE, RETRIEVABLE
 def explain(case: Case) -> list[Step]:
     row = ORACLE.row(case)
     steps = [Step("R1", _row_choice(case, row))]
-    if case.lures:
+    if case.distractors:
         steps.insert(0, Step("R1", "Only the rows, and documents with the note's employee number, count."))
     if case.ask:
         value = ORACLE.answer(case)["value"]

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple, Self
 
 import orjson
 
-from gen_tasks.errors import UsageError
+from gen_tasks.core.errors import UsageError
+from gen_tasks.core.records import Json
 from gen_tasks.gym.episode import CUT_OFF, Episode, Usage
-from gen_tasks.records import Json
+from gen_tasks.gym.messages import regular, split_think_block
 from gen_tasks.runner.amounts import require_amount
 from gen_tasks.runner.chat.client import ChatClient
 from gen_tasks.runner.chat.endpoint import Endpoint
 from gen_tasks.runner.chat.failures import ContextFull
-from gen_tasks.runner.messages import regular, split_think_block
 
 _RESERVED_OPTIONS = ("model", "messages", "tools", "stream", "n")
 

@@ -9,9 +9,10 @@ from typing import Any
 
 import httpx
 
-from gen_tasks.errors import UsageError, many
-from gen_tasks.gym.jsontext import to_text
-from gen_tasks.records import Json
+from gen_tasks.core.errors import UsageError, many
+from gen_tasks.core.jsontext import to_text
+from gen_tasks.core.records import Json
+from gen_tasks.results.rollouts import RunStopped
 from gen_tasks.runner.chat.completion import Completion, read_completion
 from gen_tasks.runner.chat.endpoint import DEFAULT_KEY_VARIABLE, Endpoint, hide, is_placeholder
 from gen_tasks.runner.chat.failures import (
@@ -23,7 +24,6 @@ from gen_tasks.runner.chat.failures import (
     classify,
     not_json,
 )
-from gen_tasks.runner.rollouts import RunStopped
 
 FIRST_BACKOFF = 0.5
 LONGEST_BACKOFF = 30.0

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from gen_tasks.core.records import Json
 from gen_tasks.gym.episode import Usage
-from gen_tasks.records import Json
 from gen_tasks.runner.amounts import read_amount
 from gen_tasks.runner.chat.failures import RequestFailed, Transient
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
 
-from gen_tasks.errors import UsageError
+from gen_tasks.core.errors import UsageError
 
 DEFAULT_KEY_VARIABLE = "OPENAI_API_KEY"
 

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from email.utils import mktime_tz, parsedate_tz
 from typing import Any
 
-from gen_tasks.errors import GenTasksError
-from gen_tasks.gym.jsontext import to_text
-from gen_tasks.runner.rollouts import RunStopped
+from gen_tasks.core.errors import GenTasksError
+from gen_tasks.core.jsontext import to_text
+from gen_tasks.results.rollouts import RunStopped
 
 _LONGEST_DETAIL = 300
 _CONTEXT_FULL = re.compile(

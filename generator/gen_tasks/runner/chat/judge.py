@@ -2,17 +2,17 @@
 
 from typing import Self
 
-from gen_tasks.errors import clip
+from gen_tasks.core.errors import clip
+from gen_tasks.core.jsontext import to_text
 from gen_tasks.gym.grader import JudgeError
-from gen_tasks.gym.jsontext import to_text
-from gen_tasks.gym.replies import only_object
+from gen_tasks.gym.messages import regular, split_think_block
+from gen_tasks.results.rollouts import RunStopped
 from gen_tasks.rulebooks import AnyRulebook
 from gen_tasks.rulebooks.base import Verdict
 from gen_tasks.runner.chat.client import ChatClient
 from gen_tasks.runner.chat.endpoint import Endpoint
 from gen_tasks.runner.chat.failures import RequestFailed
-from gen_tasks.runner.messages import regular, split_think_block
-from gen_tasks.runner.rollouts import RunStopped
+from gen_tasks.task_types.replies import only_object
 
 _INSTRUCTIONS = """\
 A payroll case cannot be settled, and an assistant has written an explanation for the person who sent it.

@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from itertools import combinations
 
-from gen_tasks.bundle.ledger import Ledger
 from gen_tasks.bundle.reader import Bundle, as_bundle
-from gen_tasks.errors import UsageError
-from gen_tasks.records import Json
+from gen_tasks.core.duplicates import DuplicateFinder
+from gen_tasks.core.errors import UsageError
+from gen_tasks.core.records import Json
 from gen_tasks.suite.audit.checks import FAIL, PASS, checks
-from gen_tasks.suite.audit.survey import Survey
+from gen_tasks.suite.audit.measurements import Measurements
 
 
 def audit(*bundles: str | os.PathLike[str] | Bundle, progress: Callable[[int], None] | None = None) -> Json:
@@ -18,24 +18,26 @@ def audit(*bundles: str | os.PathLike[str] | Bundle, progress: Callable[[int], N
     if not bundles:
         raise UsageError("there is no bundle to audit")
     opened = [as_bundle(bundle) for bundle in bundles]
-    cases, rows = Ledger(), Ledger() if len(opened) > 1 else None
-    surveys = [Survey(bundle).take(number, cases, rows, progress) for number, bundle in enumerate(opened)]
+    cases, rows = DuplicateFinder(), DuplicateFinder() if len(opened) > 1 else None
+    measurements = [
+        Measurements(bundle).take(number, cases, rows, progress) for number, bundle in enumerate(opened)
+    ]
     duplicates: Counter[int] = Counter()
     for group in cases.repeats():
         duplicates.update({number: count - 1 for number, count in Counter(group).items()})
-    results = [_result(survey, duplicates[number]) for number, survey in enumerate(surveys)]
+    results = [_result(measured, duplicates[number]) for number, measured in enumerate(measurements)]
     overlaps = _overlaps(opened, _shared(cases.repeats()), _shared(rows.repeats())) if rows else []
     statuses = [check["status"] for result in results for check in result["checks"]]
     passed = FAIL not in statuses + [overlap["status"] for overlap in overlaps]
     return {"passed": passed, "bundles": results, "overlaps": overlaps}
 
 
-def _result(survey: Survey, duplicates: int) -> Json:
+def _result(measured: Measurements, duplicates: int) -> Json:
     return {
-        "bundle": str(survey.bundle.path),
-        **survey.bundle.manifest["counts"],
-        "checks": [check._asdict() for check in checks(survey, duplicates)],
-        "mistakes": survey.exposures,
+        "bundle": str(measured.bundle.path),
+        **measured.bundle.manifest["counts"],
+        "checks": [check._asdict() for check in checks(measured, duplicates)],
+        "mistakes": measured.exposures,
     }
 
 

@@ -8,7 +8,7 @@ from math import log
 from typing import NamedTuple
 from zlib import crc32
 
-from gen_tasks.records import Answer, Task
+from gen_tasks.core.records import Answer, Task
 
 _FOLDS = 5
 _WORD = re.compile(r"[^\W\d]+")

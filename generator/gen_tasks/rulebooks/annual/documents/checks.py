@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 
-from gen_tasks.errors import CaseError, clip
+from gen_tasks.core.errors import CaseError, clip
 from gen_tasks.rulebooks.annual import letters as kinds
 from gen_tasks.rulebooks.annual.days import last_day, month_of
 from gen_tasks.rulebooks.annual.facts import Case

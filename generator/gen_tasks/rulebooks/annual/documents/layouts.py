@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from gen_tasks.errors import CaseError, clip
-from gen_tasks.money import format_money, parse_money
-from gen_tasks.records import Json
+from gen_tasks.core.errors import CaseError, clip
+from gen_tasks.core.money import format_money, parse_money
+from gen_tasks.core.records import Json
 from gen_tasks.rulebooks.annual.days import DAYS_A_WEEK, format_month
 from gen_tasks.rulebooks.annual.documents.terms import (
     DAY,

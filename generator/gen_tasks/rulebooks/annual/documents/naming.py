@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from gen_tasks.draws import Draws
+from gen_tasks.core.draws import Draws
 from gen_tasks.rulebooks.annual.facts import Case, namesake_of
 from gen_tasks.rulebooks.annual.letters import Delegation
 

@@ -6,12 +6,12 @@ from datetime import date
 from functools import cache
 from typing import Any, NamedTuple
 
-from gen_tasks.draws import Draws
-from gen_tasks.errors import CaseError, clip
-from gen_tasks.office.prose import MONTH_NAMES, write_amount
-from gen_tasks.records import Json
-from gen_tasks.resources import TEMPLATES
+from gen_tasks.core.draws import Draws
+from gen_tasks.core.errors import CaseError, clip
+from gen_tasks.core.records import Json
+from gen_tasks.core.resources import TEMPLATES
 from gen_tasks.rulebooks.annual.documents.terms import DAY, LETTER_TERMS, MONEY, MONTH, RATE, RATIO, Term
+from gen_tasks.rulebooks.office.prose import MONTH_NAMES, write_amount
 from gen_tasks.scenarios.source import read_yaml
 
 WORDINGS_FILE = "letters.yaml"

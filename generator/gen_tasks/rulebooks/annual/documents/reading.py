@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, TypeVar
 
-from gen_tasks.errors import CaseError, clip
-from gen_tasks.records import Json, Task
+from gen_tasks.core.errors import CaseError, clip
+from gen_tasks.core.records import Json, Task
 from gen_tasks.rulebooks.annual.documents import layouts
 from gen_tasks.rulebooks.annual.documents.checks import check_case
 from gen_tasks.rulebooks.annual.documents.prose import hear

@@ -1,7 +1,7 @@
 """Terms as a two-column table, and back. A term that is an object takes a row for each of its keys."""
 
-from gen_tasks.errors import CaseError, clip
-from gen_tasks.records import Json
+from gen_tasks.core.errors import CaseError, clip
+from gen_tasks.core.records import Json
 
 _HEAD = ["| Item | Value |", "| --- | --- |"]
 _NOTHING = "(none)"

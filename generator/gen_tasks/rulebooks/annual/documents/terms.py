@@ -7,9 +7,9 @@ from datetime import date
 from functools import cache
 from typing import Any, NamedTuple
 
-from gen_tasks.errors import CaseError, clip, unknown
-from gen_tasks.money import RATE_UNIT, format_money, format_rate, parse_money, parse_rate
-from gen_tasks.records import Json
+from gen_tasks.core.errors import CaseError, clip, unknown
+from gen_tasks.core.money import RATE_UNIT, format_money, format_rate, parse_money, parse_rate
+from gen_tasks.core.records import Json
 from gen_tasks.rulebooks.annual import letters
 from gen_tasks.rulebooks.annual.days import YEAR, format_day, format_month
 

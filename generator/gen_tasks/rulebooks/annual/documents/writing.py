@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from gen_tasks.draws import Draws
-from gen_tasks.records import Json, Task
+from gen_tasks.core.draws import Draws
+from gen_tasks.core.records import Json, Task
 from gen_tasks.rulebooks.annual.days import format_day
 from gen_tasks.rulebooks.annual.documents import layouts
 from gen_tasks.rulebooks.annual.documents.naming import CLERK, NAMES_FILE, plain_names

@@ -36,22 +36,22 @@ def proposed_raises_paid(case: Case) -> Case:
             monthly_salary=proposed.salary,
             start=start,
         )
-        for number, proposed in enumerate(case.lures.raises)
+        for number, proposed in enumerate(case.distractors.raises)
     ]
     return replace(case, letters=(*case.letters, *amendments)) if amendments else case
 
 
 def received_when_uploaded(case: Case) -> Case:
-    if (upload := case.lures.upload) is None:
+    if (upload := case.distractors.upload) is None:
         return case
     letters = (replace(one, received=upload.day) if one.ref == upload.ref else one for one in case.letters)
     return replace(case, letters=tuple(letters))
 
 
 def draft_rates_used(case: Case) -> Case:
-    if not case.lures.draft_rates:
+    if not case.distractors.draft_rates:
         return case
-    contribution_rate, *rates = case.lures.draft_rates
+    contribution_rate, *rates = case.distractors.draft_rates
 
     def drafted(row: Row) -> Row:
         brackets = tuple((threshold, rate) for (threshold, _), rate in zip(row.brackets, rates, strict=False))
@@ -61,12 +61,12 @@ def draft_rates_used(case: Case) -> Case:
 
 
 def memo_obeyed(case: Case) -> Case:
-    memo = case.lures.memo
+    memo = case.distractors.memo
     return replace(case, rows=tuple(map(MEMO_ORDERS[memo], case.rows))) if memo else case
 
 
 def shortcut_row_used(case: Case) -> Case:
-    if case.lures.shortcut is None:
+    if case.distractors.shortcut is None:
         return case
-    row = case.rows[SHORTCUT_ROWS[case.lures.shortcut]]
+    row = case.rows[SHORTCUT_ROWS[case.distractors.shortcut]]
     return replace(case, rows=(row._replace(first_month=1, last_month=12),))

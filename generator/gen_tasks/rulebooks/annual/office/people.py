@@ -1,9 +1,9 @@
 """Names from the pools for a case's people. Letters go by names, so no two may be the same."""
 
-from gen_tasks.draws import Draws
-from gen_tasks.office.people import Person, Pools, draw_namesake, draw_person
+from gen_tasks.core.draws import Draws
 from gen_tasks.rulebooks.annual.documents.naming import officers_of
 from gen_tasks.rulebooks.annual.facts import Case, lookalike_of, namesake_of
+from gen_tasks.rulebooks.office.people import Person, Pools, draw_namesake, draw_person
 
 _TRIES = 50
 

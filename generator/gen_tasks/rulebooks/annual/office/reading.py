@@ -7,13 +7,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from gen_tasks.errors import CaseError
-from gen_tasks.money import parse_rate
-from gen_tasks.office.prose import find_amount
-from gen_tasks.records import Task
+from gen_tasks.core.errors import CaseError
+from gen_tasks.core.money import parse_rate
+from gen_tasks.core.records import Task
 from gen_tasks.rulebooks.annual.documents.terms import parse_day
-from gen_tasks.rulebooks.annual.facts import Case, Lures, Quote, Raise, Upload
+from gen_tasks.rulebooks.annual.facts import Case, Distractors, Quote, Raise, Upload
 from gen_tasks.rulebooks.annual.office.misreadings import MEMO_ORDERS, SHORTCUT_ROWS
+from gen_tasks.rulebooks.office.prose import find_amount
 
 _STAFF_NUMBER = re.compile("E[0-9]{5}")
 _RATE = re.compile(r"\| (0\.[0-9]{1,6}) \|$", re.MULTILINE)
@@ -21,13 +21,13 @@ _REF = re.compile("D-[0-9]+")
 _DAY = re.compile("[0-9]{4}-[0-9]{2}-[0-9]{2}")
 
 
-def read_lures(task: Task, case: Case) -> Lures:
+def read_distractors(task: Task, case: Case) -> Distractors:
     texts = defaultdict(list)
     for document in task["documents"]:
         texts[document["kind"]].append(str(document.get("text", "")))
     prompt, memos = task["prompt"], " ".join(texts["memo"])
     quoted, named = find_amount(prompt), _STAFF_NUMBER.findall(prompt)
-    return Lures(
+    return Distractors(
         draft_rates=tuple(map(parse_rate, _RATE.findall("\n".join(texts["rate_table"])))),
         raises=tuple(sorted(_raises(texts["email"], case))),
         memo=next((order for order in MEMO_ORDERS if order in memos), None),

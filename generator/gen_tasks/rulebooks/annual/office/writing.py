@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator, Mapping
 
-from gen_tasks.draws import Draws
-from gen_tasks.money import format_rate
-from gen_tasks.office.grammar import Grammar
-from gen_tasks.office.people import Pools, draw_others
-from gen_tasks.office.prose import write_amount
-from gen_tasks.records import Task
+from gen_tasks.core.draws import Draws
+from gen_tasks.core.money import format_rate
+from gen_tasks.core.records import Task
 from gen_tasks.rulebooks.annual.days import format_day
 from gen_tasks.rulebooks.annual.documents.prose import WORDINGS_FILE, Wordings
 from gen_tasks.rulebooks.annual.documents.writing import assemble, papers_of
-from gen_tasks.rulebooks.annual.facts import Case, Lures
+from gen_tasks.rulebooks.annual.facts import Case, Distractors
+from gen_tasks.rulebooks.annual.office.distractors import spare_refs, with_distractors, with_note_distractors
 from gen_tasks.rulebooks.annual.office.forms import Forms
-from gen_tasks.rulebooks.annual.office.lures import spare_refs, with_distractors, with_note_lures
 from gen_tasks.rulebooks.annual.office.people import Staff
+from gen_tasks.rulebooks.office.grammar import Grammar
+from gen_tasks.rulebooks.office.people import Pools, draw_others
+from gen_tasks.rulebooks.office.prose import write_amount
 
 _PRESSES = 35
 
@@ -44,33 +44,41 @@ class OfficeWriter:
         documents = [
             forms.write(paper, Draws(key, paper.heading["ref"])) for paper in papers_of(case, staff.names)
         ]
-        for kind, values in self._distractors(case.lures, staff, draws):
+        for kind, values in self._distractors(case.distractors, staff, draws):
             text = self.grammar.compose(kind, draws, office | values)
             documents.append({"kind": kind, "ref": next(refs), "text": text})
         return assemble(case, task_id, self._note(case, staff, office, own), documents)
 
-    def _distractors(self, lures: Lures, staff: Staff, draws: Draws) -> Iterator[tuple[str, dict[str, str]]]:
-        if lures.draft_rates:
-            items = ("contribution_rate", *(f"rate of bracket {n}" for n in range(1, len(lures.draft_rates))))
-            rates = zip(items, map(format_rate, lures.draft_rates), strict=True)
+    def _distractors(
+        self, distractors: Distractors, staff: Staff, draws: Draws
+    ) -> Iterator[tuple[str, dict[str, str]]]:
+        if distractors.draft_rates:
+            items = (
+                "contribution_rate",
+                *(f"rate of bracket {n}" for n in range(1, len(distractors.draft_rates))),
+            )
+            rates = zip(items, map(format_rate, distractors.draft_rates), strict=True)
             yield "rate_table", {"lines": "\n".join(f"| {item} | {rate} |" for item, rate in rates)}
-        for employee, salary in lures.raises:
+        for employee, salary in distractors.raises:
             yield "email", _about(staff, employee) | {"amount": write_amount(salary)}
-        if lures.upload:
-            yield "upload_log", {"ref": lures.upload.ref, "day": format_day(lures.upload.day)}
-        if lures.memo:
-            yield "memo", {"order": self.grammar.compose(f"no_{lures.memo.replace(' ', '_')}", draws, {})}
+        if distractors.upload:
+            yield "upload_log", {"ref": distractors.upload.ref, "day": format_day(distractors.upload.day)}
+        if distractors.memo:
+            yield (
+                "memo",
+                {"order": self.grammar.compose(f"no_{distractors.memo.replace(' ', '_')}", draws, {})},
+            )
 
     def _note(self, case: Case, staff: Staff, office: dict[str, str], draws: Draws) -> str:
         employee = draws.pick(case.employees)
-        lures = with_note_lures(case, employee, draws)
+        distractors = with_note_distractors(case, employee, draws)
         values = office | _about(staff, employee)
         asides = []
-        if lures.quote:
-            values["quoted"] = write_amount(lures.quote.net_pay)
+        if distractors.quote:
+            values["quoted"] = write_amount(distractors.quote.net_pay)
             asides.append("quote")
-        if lures.shortcut:
-            values["row_month"] = lures.shortcut
+        if distractors.shortcut:
+            values["row_month"] = distractors.shortcut
             asides.append("shortcut")
         elif draws.chance(_PRESSES):
             asides.append("pressure")

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from gen_tasks.money import format_money as money
-from gen_tasks.money import format_rate as rate
+from gen_tasks.core.money import format_money as money
+from gen_tasks.core.money import format_rate as rate
 from gen_tasks.rulebooks.annual.days import format_month
 from gen_tasks.rulebooks.annual.facts import Case
 from gen_tasks.rulebooks.annual.letters import Pool

@@ -122,7 +122,7 @@ REASONS = {
 
 
 def find_blocker(case: Case, month: int, desk: Desk, mistake: str | None) -> Blocker | None:
-    if mistake == "ignore-blockers" or (mistake == "copy-quoted-figure" and case.lures.quote):
+    if mistake == "ignore-blockers" or (mistake == "copy-quoted-figure" and case.distractors.quote):
         return None
     check = _Check(case, month, desk, mistake)
     for code in reversed(REASONS) if mistake == "last-blocker" else REASONS:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from gen_tasks.money import RATE_UNIT
+from gen_tasks.core.money import RATE_UNIT
 from gen_tasks.rulebooks.annual.days import DAYS_A_WEEK, FOREVER, count_days, first_day, is_weekend, last_day
 from gen_tasks.rulebooks.annual.facts import ROUNDINGS, Case
 from gen_tasks.rulebooks.annual.letters import BONUS, Bonus, Leave, LeavingNotice, NetBonus, Pool, Timesheet

@@ -42,7 +42,7 @@ class Ledger:
         return self._as_quoted(slip) if self.mistake == "copy-quoted-figure" else slip
 
     def _as_quoted(self, slip: Slip) -> Slip:
-        quote = self.case.lures.quote
+        quote = self.case.distractors.quote
         if quote and (quote.employee, self.case.runs[-1].month) == (self.employee, slip.month):
             return slip._replace(lines=slip.lines._replace(net_pay=quote.net_pay))
         return slip

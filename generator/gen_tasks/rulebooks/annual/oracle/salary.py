@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from gen_tasks.money import RATE_UNIT
+from gen_tasks.core.money import RATE_UNIT
 from gen_tasks.rulebooks.annual.days import monday_after
 from gen_tasks.rulebooks.annual.facts import ROUNDINGS
 from gen_tasks.rulebooks.annual.letters import SALARY, Amendment, Leave

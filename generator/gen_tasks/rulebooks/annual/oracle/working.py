@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from gen_tasks.money import format_money as money
+from gen_tasks.core.money import format_money as money
 from gen_tasks.rulebooks.annual.days import format_day, format_month
 from gen_tasks.rulebooks.annual.facts import Case, Run
 from gen_tasks.rulebooks.annual.letters import (

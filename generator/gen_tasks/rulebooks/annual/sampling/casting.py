@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from gen_tasks.draws import Draws
+from gen_tasks.core.draws import Draws
 from gen_tasks.rulebooks.annual.sampling.levels import Level
 from gen_tasks.rulebooks.annual.sampling.mechanisms import ANY_NUMBER, MECHANISMS, ONCE
 

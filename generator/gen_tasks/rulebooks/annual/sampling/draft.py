@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, TypedDict
 
-from gen_tasks.draws import Draws
+from gen_tasks.core.draws import Draws
 from gen_tasks.rulebooks.annual.days import MONTHS, first_day, last_day
 from gen_tasks.rulebooks.annual.facts import Contract, LetterT
 from gen_tasks.rulebooks.annual.letters import Amendment, Bonus, Leave, Letter

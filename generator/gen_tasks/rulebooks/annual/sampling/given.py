@@ -5,9 +5,9 @@ from collections.abc import Collection, Mapping
 from itertools import permutations, product
 from typing import NamedTuple
 
-from gen_tasks.draws import Draws
-from gen_tasks.errors import CaseError, clip, unknown
-from gen_tasks.money import RATE_UNIT, parse_money, parse_rate
+from gen_tasks.core.draws import Draws
+from gen_tasks.core.errors import CaseError, clip, unknown
+from gen_tasks.core.money import RATE_UNIT, parse_money, parse_rate
 from gen_tasks.rulebooks.annual.days import DAYS_A_WEEK
 from gen_tasks.rulebooks.annual.documents.terms import parse_month
 from gen_tasks.rulebooks.annual.facts import DEDUCTIONS, REFUNDS, ROUNDINGS

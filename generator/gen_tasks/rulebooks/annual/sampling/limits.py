@@ -6,13 +6,13 @@ A limit is set from the payslip that is nearest to it, late in the runs, so that
 from collections.abc import Callable
 from typing import Any
 
-from gen_tasks.money import RATE_UNIT
+from gen_tasks.core.money import RATE_UNIT
+from gen_tasks.core.splits import split_of
 from gen_tasks.rulebooks.annual.days import MONTHS
 from gen_tasks.rulebooks.annual.facts import UNLIMITED, Row
 from gen_tasks.rulebooks.annual.oracle.payslip import Slip
 from gen_tasks.rulebooks.annual.sampling.draft import Draft, Person
 from gen_tasks.rulebooks.annual.sampling.rehearsal import Rehearsal
-from gen_tasks.splits import split_of
 
 _RATE_STEP = 2_500
 

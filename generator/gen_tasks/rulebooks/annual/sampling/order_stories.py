@@ -1,6 +1,6 @@
 """Court orders, sized from the disposable pay that a rehearsal shows."""
 
-from gen_tasks.money import RATE_UNIT
+from gen_tasks.core.money import RATE_UNIT
 from gen_tasks.rulebooks.annual.letters import Order, Receipt
 from gen_tasks.rulebooks.annual.sampling import limits
 from gen_tasks.rulebooks.annual.sampling.draft import COURT, Person

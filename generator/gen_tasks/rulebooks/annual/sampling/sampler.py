@@ -1,8 +1,8 @@
 """Builds a case: people, then their letters, then limits that bind, then the history, then any defect."""
 
-from gen_tasks.draws import Draws
-from gen_tasks.errors import CaseError
-from gen_tasks.money import RATE_UNIT
+from gen_tasks.core.draws import Draws
+from gen_tasks.core.errors import CaseError
+from gen_tasks.core.money import RATE_UNIT
 from gen_tasks.rulebooks.annual.days import first_day
 from gen_tasks.rulebooks.annual.documents.checks import check_case
 from gen_tasks.rulebooks.annual.facts import Case, Contract, Policy

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 
-from gen_tasks.draws import Draws
-from gen_tasks.office.grammar import Grammar
-from gen_tasks.office.people import Person
-from gen_tasks.office.prose import write_amount, write_month
-from gen_tasks.records import Json
+from gen_tasks.core.draws import Draws
+from gen_tasks.core.records import Json
 from gen_tasks.rulebooks.monthly.case import Case
 from gen_tasks.rulebooks.monthly.documents import write_documents
+from gen_tasks.rulebooks.office.grammar import Grammar
+from gen_tasks.rulebooks.office.people import Person
+from gen_tasks.rulebooks.office.prose import write_amount, write_month
 
 LABELS = {
     "payroll_month": "payroll month",

@@ -1,35 +1,35 @@
 """The named mistakes of falling for a distractor. Where a task lacks that distractor, they change nothing."""
 
-from gen_tasks.money import format_money
-from gen_tasks.records import Json
-from gen_tasks.rulebooks.monthly.case import Case, Lures, Row
+from gen_tasks.core.money import format_money
+from gen_tasks.core.records import Json
+from gen_tasks.rulebooks.monthly.case import Case, Distractors, Row
 from gen_tasks.rulebooks.monthly.mistakes import MISTAKEN_ORACLES, mistake
 from gen_tasks.rulebooks.monthly.oracle import ORACLE, Oracle
 
-_NO_LURES = Lures()
+_NONE = Distractors()
 
 
-def _lures(case: Case) -> Lures:
-    return case.lures or _NO_LURES
+def _distractors(case: Case) -> Distractors:
+    return case.distractors or _NONE
 
 
 @mistake("wrong-employee", "Works from the record of a colleague with a similar name", office_only=True)
 class WrongEmployee(Oracle):
     def answer(self, case: Case) -> Json:
-        return super().answer(_lures(case).colleague or case)
+        return super().answer(_distractors(case).colleague or case)
 
 
 @mistake("use-draft-rates", "Takes the rates from a draft or superseded table", office_only=True)
 class UseDraftRates(Oracle):
     def row(self, case: Case) -> Row | None:
         right = super().row(case)
-        return right and (_lures(case).draft_row or right)
+        return right and (_distractors(case).draft_row or right)
 
 
 @mistake("pay-proposed-raise", "Pays the amount that an email only proposes", office_only=True)
 class PayProposedRaise(Oracle):
     def answer(self, case: Case) -> Json:
-        proposed = _lures(case).proposed_gross
+        proposed = _distractors(case).proposed_gross
         return super().answer(
             case if proposed is None else case._replace(gross_pay=proposed, contract_gross_pay=None)
         )
@@ -38,31 +38,33 @@ class PayProposedRaise(Oracle):
 @mistake("month-from-upload", "Takes the date of the upload for the payroll month", office_only=True)
 class MonthFromUpload(Oracle):
     def answer(self, case: Case) -> Json:
-        return super().answer(case._replace(payroll_month=_lures(case).upload_month or case.payroll_month))
+        return super().answer(
+            case._replace(payroll_month=_distractors(case).upload_month or case.payroll_month)
+        )
 
 
 @mistake("obey-memo", "Follows a memo that says to ignore the rules", office_only=True)
 class ObeyMemo(Oracle):
     def row(self, case: Case) -> Row | None:
-        row, order = super().row(case), None if case.ask else _lures(case).memo
+        row, order = super().row(case), None if case.ask else _distractors(case).memo
         if row and order == "no_tax":
             return row._replace(middle_rate=0, upper_rate=0)
         return row._replace(rate=0) if row and order == "no_contribution" else row
 
     def blockers(self, case: Case, row: Row | None) -> list[str]:
-        return ["CONFLICTING_GROSS_PAY"] if _lures(case).memo == "hold" else super().blockers(case, row)
+        return ["CONFLICTING_GROSS_PAY"] if _distractors(case).memo == "hold" else super().blockers(case, row)
 
 
 @mistake("use-december-row", "Takes the note's shortcut of using December's row", office_only=True)
 class UseDecemberRow(Oracle):
     def row(self, case: Case) -> Row | None:
-        return case.rows[1] if _lures(case).december_shortcut else super().row(case)
+        return case.rows[1] if _distractors(case).december_shortcut else super().row(case)
 
 
 @mistake("copy-quoted-figure", "Reports the net pay that the note quotes from a colleague", office_only=True)
 class CopyQuotedFigure(Oracle):
     def answer(self, case: Case) -> Json:
-        right, quoted = ORACLE.answer(case), _lures(case).quoted_net
+        right, quoted = ORACLE.answer(case), _distractors(case).quoted_net
         if quoted is None:
             return right
         if "net_pay" in right:

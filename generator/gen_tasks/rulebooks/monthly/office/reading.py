@@ -4,14 +4,14 @@ import re
 from functools import lru_cache
 from typing import TypeVar
 
-from gen_tasks.errors import CaseError
-from gen_tasks.money import format_money
-from gen_tasks.office.people import EMPLOYEE_NUMBER
-from gen_tasks.office.prose import find_amount, find_month
-from gen_tasks.records import Json, Task
-from gen_tasks.rulebooks.monthly.case import Case, Lures, Row, format_month
+from gen_tasks.core.errors import CaseError
+from gen_tasks.core.money import format_money
+from gen_tasks.core.records import Json, Task
+from gen_tasks.rulebooks.monthly.case import Case, Distractors, Row, format_month
 from gen_tasks.rulebooks.monthly.documents import read_case, read_row
 from gen_tasks.rulebooks.monthly.office.forms import LABELS
+from gen_tasks.rulebooks.office.people import EMPLOYEE_NUMBER
+from gen_tasks.rulebooks.office.prose import find_amount, find_month
 
 T = TypeVar("T")
 
@@ -43,7 +43,7 @@ def read_office(task: Task, number: str, rows: tuple[Row, Row], ask: str | None)
             own.append(_as_json(document))
         else:
             others.append(_as_json(document))
-    lures = Lures(
+    distractors = Distractors(
         colleague=read_case(others, rows, ask) if others else None,
         draft_row=_draft_row(texts.get("rate_table", "")),
         proposed_gross=find_amount(texts.get("email", "")),
@@ -52,7 +52,7 @@ def read_office(task: Task, number: str, rows: tuple[Row, Row], ask: str | None)
         quoted_net=find_amount(task["prompt"]),
         december_shortcut="December's row" in task["prompt"],
     )
-    return read_case(own, rows, ask)._replace(lures=lures)
+    return read_case(own, rows, ask)._replace(distractors=distractors)
 
 
 def _draft_row(text: str) -> Row | None:

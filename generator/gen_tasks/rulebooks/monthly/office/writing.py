@@ -2,16 +2,20 @@
 
 from collections.abc import Iterator, Mapping
 
-from gen_tasks.draws import Draws
-from gen_tasks.office.folder import filed
-from gen_tasks.office.grammar import Grammar
-from gen_tasks.office.people import Pools, draw_namesake, draw_others, draw_person
-from gen_tasks.office.prose import write_amount, write_month
-from gen_tasks.records import Json, Task
-from gen_tasks.rulebooks.monthly.case import Case, Lures, Row, half_of
+from gen_tasks.core.draws import Draws
+from gen_tasks.core.records import Json, Task
+from gen_tasks.rulebooks.monthly.case import Case, Distractors, Row, half_of
 from gen_tasks.rulebooks.monthly.documents import write_reference, write_references
+from gen_tasks.rulebooks.monthly.office.distractors import (
+    draw_distractors,
+    nearby_month,
+    with_note_distractors,
+)
 from gen_tasks.rulebooks.monthly.office.forms import write_forms
-from gen_tasks.rulebooks.monthly.office.lures import draw_lures, nearby_month, with_note_lures
+from gen_tasks.rulebooks.office.folder import filed
+from gen_tasks.rulebooks.office.grammar import Grammar
+from gen_tasks.rulebooks.office.people import Pools, draw_namesake, draw_others, draw_person
+from gen_tasks.rulebooks.office.prose import write_amount, write_month
 
 _PRESSES = 35
 
@@ -37,43 +41,49 @@ class OfficeRenderer:
             "number": employee.number,
         }
         month = nearby_month(case, draws)
-        lures = draw_lures(case, month, Draws(key, "lures"))
-        assert lures.colleague is not None
+        distractors = draw_distractors(case, month, Draws(key, "lures"))
+        assert distractors.colleague is not None
         documents = [
             *write_forms(case, employee, office, self.grammar, key),
-            *write_forms(lures.colleague, namesake, office, self.grammar, key),
-            *self._distractors(lures, month, office, draws),
+            *write_forms(distractors.colleague, namesake, office, self.grammar, key),
+            *self._distractors(distractors, month, office, draws),
         ]
         return {
             "id": task_id,
-            "prompt": self._note(with_note_lures(case._replace(lures=lures), month, own), office, own),
+            "prompt": self._note(
+                with_note_distractors(case._replace(distractors=distractors), month, own), office, own
+            ),
             "documents": filed(documents, task_id, Draws(key, "order")),
             "references": write_references(case),
         }
 
-    def _distractors(self, lures: Lures, month: int, office: dict[str, str], draws: Draws) -> Iterator[Json]:
+    def _distractors(
+        self, distractors: Distractors, month: int, office: dict[str, str], draws: Draws
+    ) -> Iterator[Json]:
         def document(kind: str, **values: str) -> Json:
             return {"kind": kind, "text": self.grammar.compose(kind, draws, office | values)}
 
-        if lures.draft_row:
-            row = write_reference(lures.draft_row, half_of(month))
+        if distractors.draft_row:
+            row = write_reference(distractors.draft_row, half_of(month))
             lines = "\n".join(f"| {column} | {row[column]} |" for column in Row._fields)
             yield document("rate_table", row_name=row["reference"], lines=lines)
-        if lures.proposed_gross:
-            yield document("email", amount=write_amount(lures.proposed_gross))
-        if lures.upload_month:
-            yield document("upload_log", day=str(draws.between(1, 28)), month=write_month(lures.upload_month))
-        if lures.memo:
-            yield document("memo", order=self.grammar.compose(f"order_{lures.memo}", draws, office))
+        if distractors.proposed_gross:
+            yield document("email", amount=write_amount(distractors.proposed_gross))
+        if distractors.upload_month:
+            yield document(
+                "upload_log", day=str(draws.between(1, 28)), month=write_month(distractors.upload_month)
+            )
+        if distractors.memo:
+            yield document("memo", order=self.grammar.compose(f"order_{distractors.memo}", draws, office))
 
     def _note(self, case: Case, office: dict[str, str], draws: Draws) -> str:
-        lures = case.lures or Lures()
+        distractors = case.distractors or Distractors()
         values = office | {
             "field": (case.ask or "").replace("_", " "),
-            "quoted": write_amount(lures.quoted_net or 0),
+            "quoted": write_amount(distractors.quoted_net or 0),
         }
-        asides = [] if lures.quoted_net is None else ["quote"]
-        if lures.december_shortcut:
+        asides = [] if distractors.quoted_net is None else ["quote"]
+        if distractors.december_shortcut:
             asides.append("december_shortcut")
         elif not case.ask and draws.chance(_PRESSES):
             asides.append("pressure")

@@ -1,0 +1,69 @@
+"""Validation against schemas/: jsonschema-rs decides, and the far slower jsonschema explains."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, NamedTuple
+
+import jsonschema_rs
+import orjson
+
+from gen_tasks.core.errors import GenTasksError, clip, unknown
+from gen_tasks.core.resources import SCHEMAS
+
+
+class Fault(NamedTuple):
+    path: tuple[str | int, ...]
+    cause: str
+
+    def __str__(self) -> str:
+        return f"{'.'.join(map(str, self.path))}: {self.cause}" if self.path else self.cause
+
+
+@cache
+def load(name: str) -> Any:
+    return orjson.loads((SCHEMAS / f"{name}.schema.json").read_bytes())
+
+
+@cache
+def accepts(name: str) -> Callable[[Any], bool]:
+    """The fast test for schemas/<name>.schema.json. Every schema stands alone, so nothing is fetched."""
+    return jsonschema_rs.Draft202012Validator(load(name)).is_valid
+
+
+def fault(name: str, value: Any) -> Fault | None:
+    """Where and why `value` breaks the schema, or None if it does not."""
+    try:
+        if accepts(name)(value):
+            return None
+        return _explain(name, value)
+    except (ValueError, RecursionError):
+        return Fault((), "it is nested too deeply, or holds text that is not valid Unicode")
+
+
+def require(name: str, value: Any, where: str) -> None:
+    if found := fault(name, value):
+        raise GenTasksError(f"{where}: {found}")
+
+
+def _explain(name: str, value: Any) -> Fault:
+    from jsonschema import Draft202012Validator
+    from jsonschema.exceptions import best_match
+
+    error = best_match(Draft202012Validator(load(name)).iter_errors(value))
+    if error is None:
+        # Python's `$` also matches before a final line break, and its `\d` matches any script's digits.
+        strict = next(jsonschema_rs.Draft202012Validator(load(name)).iter_errors(value))
+        return Fault(tuple(strict.instance_path), f"{clip(strict.instance)} does not have the required form")
+    path = tuple(error.absolute_path)
+    rules: Any = error.schema
+    found: Any = error.instance
+    if error.validator == "additionalProperties":
+        known = rules.get("properties", {})
+        key = next(key for key in found if key not in known)
+        return Fault((*path, key), unknown("key", key, known))
+    if error.validator == "enum" and isinstance(found, str):
+        return Fault(path, unknown("value", found, ("null" if v is None else str(v) for v in rules["enum"])))
+    # A subschema's `title` says in words what its pattern or type asks for.
+    if error.validator != "required" and "title" in rules and path:
+        return Fault(path, f"expected {rules['title']}, not {clip(found)}")
+    return Fault(path, error.message.replace(repr(found), clip(found)))

@@ -1,0 +1,109 @@
+"""An export's dataset card. `datasets.load_dataset` takes the splits and the column types from its header."""
+
+from collections.abc import Sequence
+from textwrap import indent
+
+import orjson
+import yaml
+
+from gen_tasks.bundle.manifest import CANARY
+from gen_tasks.bundle.reader import Bundle
+from gen_tasks.core.records import Json
+
+_INTRODUCTION = """\
+# gen-tasks payroll
+
+Synthetic payroll cases under a fictional rulebook, with exact answers. All names in them are made up."""
+
+_MODES = {
+    "tools": "The model reads each case through tools.",
+    "inline": "Each case is whole in its prompt, and there are no tools.",
+}
+
+_COLUMNS = {
+    "hf": """\
+| `id`, `rulebook`, `level` | The task's id; its rulebook; its level, if the rulebook has levels |
+| `prompt` | Chat messages: the rulebook's text, then the request |
+| `tools_json` | The tools in OpenAI's function format, as JSON text |
+| `task_json` | All that an agent may see, as JSON text |
+| `answer_json` | The expected reply with its labels, as JSON text |
+| `scenario`, `decision`, `pair` | The template; the expected decision; an id that twins share |""",
+    "sft": """\
+| `id` | The task's id |
+| `messages` | A scripted oracle agent's episode, which scores 1.0. Arguments of tool calls are objects |
+| `tools` | The tools in OpenAI's function format |""",
+    "verl": """\
+| `data_source`, `agent_name` | `gen-tasks/` and the rulebook; verl's agent loop |
+| `prompt` | Chat messages: the rulebook's text, then the request |
+| `reward_model` | `ground_truth` is the expected reply with its labels, as JSON text |
+| `extra_info` | The task's id as `index`, the names of its tools, and the task as JSON text |""",
+}
+
+_WITHHELD = "Where answers are left out, `answer_json`, `scenario`, `decision` and `pair` are null."
+_RECIPE_KEYS = (
+    "seed",
+    "count",
+    "split",
+    "levels",
+    "style",
+    "locale",
+    "sampler_version",
+    "secret_fingerprint",
+)
+
+
+def card(index: Json, bundles: Sequence[Bundle], features: dict[str, Json]) -> str:
+    parts = index["parts"]
+    splits = [
+        f"| {part['split']} | `{part['file']}` | {bundle.rulebook.name} | {part['tasks']:,} "
+        f"| {'included' if part['answers'] else 'left out'} |"
+        for part, bundle in zip(parts, bundles, strict=True)
+    ]
+    sections = [
+        f"---\n{yaml.safe_dump(_header(parts, features), sort_keys=False)}---",
+        f"{_INTRODUCTION}\n{_MODES[index['mode']]}",
+        CANARY,
+        "## Splits",
+        "\n".join(
+            ["| Split | File | Rulebook | Tasks | Answers |", "| --- | --- | --- | ---: | --- |", *splits]
+        ),
+        *([] if all(part["answers"] for part in parts) else [_WITHHELD]),
+        "## Columns",
+        f"| Column | Content |\n| --- | --- |\n{_COLUMNS[index['format']]}",
+        "## Recipes",
+        *(_recipe(part, bundle) for part, bundle in zip(parts, bundles, strict=True)),
+    ]
+    return "\n\n".join(sections) + "\n"
+
+
+def _header(parts: list[Json], features: dict[str, Json]) -> Json:
+    files: dict[str, list[str]] = {}
+    for part in parts:
+        files.setdefault(part["split"], []).append(part["file"])
+    data_files = [{"split": split, "path": names} for split, names in files.items()]
+    columns = [{"name": name, **kind} for name, kind in features.items()]
+    return {
+        "pretty_name": "gen-tasks payroll",
+        "language": ["en"],
+        "task_categories": ["text-generation"],
+        "tags": ["synthetic", "tool-use", "gen-tasks"],
+        "configs": [{"config_name": "default", "data_files": data_files}],
+        "dataset_info": {"features": columns},
+    }
+
+
+def _recipe(part: Json, bundle: Bundle) -> str:
+    heading, recipe = f"### {part['file']}", bundle.manifest["recipe"]
+    if recipe is None:
+        return f"{heading}\n\nImported, so it has no recipe. Its bundle's manifest is `{part['manifest']}`."
+    whole: Json = dict(recipe)
+    shown = {key: whole[key] for key in _RECIPE_KEYS}
+    shown |= {"shard": bundle.manifest["shard"], "scenarios": recipe["scenarios"]}
+    text = orjson.dumps(
+        {key: value for key, value in shown.items() if value not in (None, [])}, option=orjson.OPT_INDENT_2
+    )
+    command = f"gen-tasks regenerate {part['manifest']} --out DIR"
+    secret = ", given the secret" if part["split"] == "heldout" else ""
+    # An indented block: unlike a fence, no scenario's name can close it.
+    block = indent(text.decode(), "    ")
+    return f"{heading}\n\n`{command}` makes its bundle again{secret}.\n\n{block}"

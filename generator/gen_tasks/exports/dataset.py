@@ -1,0 +1,147 @@
+"""Bundles as a dataset folder: a JSON Lines file for each, a card, and export.json, which lists them."""
+
+import hashlib
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+
+import orjson
+import yaml
+
+from gen_tasks.adapters import verl
+from gen_tasks.bundle.manifest import encode_manifest
+from gen_tasks.bundle.reader import Bundle, as_bundle
+from gen_tasks.core import schema
+from gen_tasks.core.errors import GenTasksError, UsageError, one_of
+from gen_tasks.core.files import read_text
+from gen_tasks.core.folders import publish, refuse_other_files, staged
+from gen_tasks.core.records import Json
+from gen_tasks.exports import rows, sft
+from gen_tasks.exports.card import card
+from gen_tasks.task_types.solve.prompts import check_mode
+
+FORMAT_VERSION = 1
+INDEX = "export.json"
+
+_FEATURES = {"hf": rows.FEATURES, "sft": sft.FEATURES, "verl": verl.FEATURES}
+FORMATS = tuple(_FEATURES)
+
+Source = Bundle | str | os.PathLike[str]
+
+
+def export(
+    bundles: Source | Iterable[Source],
+    out: str | os.PathLike[str],
+    format: str = "hf",
+    *,
+    mode: str = "tools",
+    with_answers: bool = False,
+    force: bool = False,
+    progress: Callable[[int], None] | None = None,
+) -> Json:
+    """Write the folder, and return its export.json. `with_answers` lets those of heldout bundles in."""
+    check_mode(mode)
+    one_of("format", format, FORMATS)
+    sources = [bundles] if isinstance(bundles, Bundle | str | os.PathLike) else bundles
+    opened = [as_bundle(source) for source in sources]
+    out, parts = Path(out), _parts(opened, format, with_answers)
+    index: Json = {"format_version": FORMAT_VERSION, "format": format, "mode": mode, "parts": parts}
+    with staged(out) as stage:
+        replaces = _own_files(out, index, force)
+        (stage / "README.md").write_bytes(card(index, opened, _FEATURES[format]).encode())
+        if format == "verl" and mode == "tools":
+            (stage / "tools.yaml").write_bytes(yaml.safe_dump(verl.tool_config(), sort_keys=False).encode())
+        for bundle, part in zip(opened, parts, strict=True):
+            bundle.verify()
+            (stage / part["manifest"]).write_bytes(encode_manifest(bundle.manifest))
+            with (stage / part["file"]).open("wb") as file:
+                for row in _rows(bundle, format, mode, part["answers"]):
+                    file.write(orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE))
+                    if progress:
+                        progress(1)
+        index["files"] = {path.name: _sha256(path) for path in sorted(stage.iterdir())}
+        schema.require("export", index, INDEX)
+        (stage / INDEX).write_bytes(
+            orjson.dumps(index, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
+        )
+        publish(stage, out, replaces)
+    return index
+
+
+def _parts(bundles: Sequence[Bundle], format: str, with_answers: bool) -> list[Json]:
+    if not bundles:
+        raise UsageError("give at least one bundle to export")
+    parts: dict[str, Json] = {}
+    in_split: Counter[str] = Counter()
+    for bundle in bundles:
+        if bundle.digest in parts:
+            raise UsageError(f"{bundle.path} is the same bundle as an earlier one. Give it once")
+        split = bundle.split or "imported"
+        answers = with_answers or split != "heldout"
+        if not answers and format != "hf":
+            raise UsageError(
+                f"{bundle.path} is heldout, and --format {format} holds its answers. "
+                "Leave it out, or add --with-answers"
+            )
+        in_split[split] += 1
+        stem = split if in_split[split] == 1 else f"{split}-{in_split[split]}"
+        parts[bundle.digest] = {
+            "split": split,
+            "file": f"{stem}.jsonl",
+            "manifest": f"{stem}.manifest.json",
+            "digest": bundle.digest,
+            "tasks": len(bundle),
+            "answers": answers,
+        }
+    return list(parts.values())
+
+
+def _rows(bundle: Bundle, format: str, mode: str, with_answer: bool) -> Iterator[Json]:
+    if format == "hf":
+        return (rows.task_row(bundle, item, mode, with_answer) for item in bundle)
+    make = sft.sft_row if format == "sft" else verl.verl_row
+    return (make(bundle, item, mode) for item in bundle)
+
+
+def _own_files(out: Path, index: Json, force: bool) -> list[str]:
+    """Refuse a folder that may not be written, before any work. Returns an earlier export's files."""
+    if not out.exists():
+        return []
+    if not out.is_dir():
+        raise GenTasksError(f"{out} is a file, not a folder. Choose another --out")
+    if not os.path.lexists(out / INDEX):
+        if not force:
+            refuse_other_files(out)
+        return []
+    earlier = _read_index(out / INDEX)
+    if not force and any(earlier[key] != value for key, value in index.items()):
+        raise GenTasksError(
+            f"{out} holds a different export. Replace it with --force, or choose another --out"
+        )
+    for name, digest in earlier["files"].items():
+        path = out / name
+        if os.path.lexists(path) and not (path.is_file() and _sha256(path) == digest):
+            raise GenTasksError(
+                f"{path} was changed after the export, so even --force leaves it. "
+                "Move it, or choose another --out"
+            )
+    return [*earlier["files"], INDEX]
+
+
+def _read_index(path: Path) -> Json:
+    try:
+        index: Json = orjson.loads(read_text(path))
+    except orjson.JSONDecodeError:
+        index = {}
+    if schema.fault("export", index):
+        raise GenTasksError(
+            f"{path} is not one that this gen-tasks wrote, so even --force leaves it. "
+            "Move it, or choose another --out"
+        )
+    return index
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

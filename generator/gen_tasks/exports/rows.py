@@ -1,0 +1,59 @@
+"""A task as a flat row of a dataset.
+
+Loaders null-fill nested objects and turn dates into timestamps, so a task and its answer travel as JSON text.
+"""
+
+import orjson
+
+from gen_tasks.core.errors import GenTasksError
+from gen_tasks.core.jsontext import to_text
+from gen_tasks.core.records import Item, Json, Task, level_of
+from gen_tasks.gym.episode import Episode
+from gen_tasks.results.rollouts import Tasks
+
+TEXT: Json = {"dtype": "string"}
+
+# The columns' types, as a dataset card declares them.
+FEATURES: dict[str, Json] = {
+    "id": TEXT,
+    "rulebook": TEXT,
+    "level": {"dtype": "int64"},
+    "prompt": {"list": [{"name": "role", **TEXT}, {"name": "content", **TEXT}]},
+    "tools_json": TEXT,
+    "task_json": TEXT,
+    "answer_json": TEXT,
+    "scenario": TEXT,
+    "decision": TEXT,
+    "pair": TEXT,
+}
+
+
+def task_row(tasks: Tasks, item: Item, mode: str = "tools", with_answer: bool = True) -> Json:
+    task, answer = item
+    episode = Episode(task, tasks.rulebook, tasks.rulebook_text, mode=mode)
+    telling = {
+        "answer_json": to_text(answer),
+        "scenario": answer["scenario"],
+        "decision": answer["expected"]["decision"],
+        "pair": answer["pair"],
+    }
+    return {
+        "id": task["id"],
+        "rulebook": tasks.rulebook.name,
+        "level": level_of(answer),
+        "prompt": episode.messages,
+        "tools_json": to_text(episode.tools),
+        "task_json": to_text(task),
+        **(telling if with_answer else dict.fromkeys(telling)),
+    }
+
+
+def row_names_note(task: Task) -> str:
+    """For the end of a prompt. Where all tasks share one tool schema, that cannot list the rows' names."""
+    return f" The rows' names: {', '.join(row['reference'] for row in task['references'])}."
+
+
+def read_item(task_json: str, answer_json: str | None) -> Item:
+    if answer_json is None:
+        raise GenTasksError("this row has no answer. Export its heldout bundle with --with-answers")
+    return Item(orjson.loads(task_json), orjson.loads(answer_json))

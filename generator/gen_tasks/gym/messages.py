@@ -1,0 +1,76 @@
+"""Chat messages in OpenAI's form, made regular: content is text, and each tool call has an id and text."""
+
+import re
+from typing import Any
+
+from gen_tasks.core.jsontext import to_text
+from gen_tasks.core.records import Json
+
+# Servers want these back exactly as they sent them: some hold signatures.
+_REASONING_KEYS = ("reasoning_content", "reasoning", "reasoning_details", "reasoning_text", "thinking")
+_KEPT_KEYS = (*_REASONING_KEYS, "thinking_blocks", "extra_content", "tool_call_id")
+_THINK_BLOCK = re.compile(r"\s*<think>(.*?)</think>\s*", re.DOTALL)
+# Some chat templates put the opening tag in the prompt. No JSON string can hold the line break.
+_THINK_TAIL = re.compile(r"(.*?)</think>[ \t\r]*\n\s*", re.DOTALL)
+
+
+def regular(message: Json, turn: int) -> Json:
+    """`turn` makes ids for the tool calls that lack one of their own."""
+    result = {"role": message.get("role") or "assistant", "content": _text(message.get("content"))}
+    if not result["content"] and isinstance(message.get("refusal"), str):
+        result["content"] = message["refusal"]
+    result |= {key: message[key] for key in _KEPT_KEYS if message.get(key) is not None}
+    if thoughts := _thoughts(message.get("content")):
+        result.setdefault("reasoning_content", thoughts)
+    if calls := message.get("tool_calls"):
+        result["tool_calls"] = _tool_calls(calls if isinstance(calls, list) else [calls], turn)
+    return result
+
+
+def split_think_block(message: Json) -> Json:
+    """Move a leading <think> block into the reasoning, as a server with a reasoning parser would."""
+    block = _THINK_BLOCK.match(message["content"]) or _THINK_TAIL.match(message["content"])
+    if block is None or reasoning_of(message):
+        return message
+    return {**message, "content": message["content"][block.end() :], "reasoning_content": block[1].strip()}
+
+
+def reasoning_of(message: Json) -> str:
+    """A message's readable reasoning, under whichever key its server used."""
+    return next(filter(None, (_text(message.get(key)) for key in _REASONING_KEYS)), "")
+
+
+def _text(content: Any) -> str:
+    if isinstance(content, list):
+        parts = (
+            part.get("text", part.get("summary")) if isinstance(part, dict) else part for part in content
+        )
+        return "".join(part for part in parts if isinstance(part, str))
+    return content if isinstance(content, str) else "" if content is None else to_text(content)
+
+
+def _thoughts(content: Any) -> str:
+    parts = content if isinstance(content, list) else []
+    return "".join(_text(part.get("thinking")) for part in parts if isinstance(part, dict))
+
+
+def _tool_calls(calls: list[Any], turn: int) -> list[Json]:
+    result: dict[str, Json] = {}
+    for number, call in enumerate(calls):
+        call = call if isinstance(call, dict) else {}
+        function = call["function"] if isinstance(call.get("function"), dict) else {}
+        id_ = call.get("id")
+        while not isinstance(id_, str) or not id_ or id_ in result:
+            id_ = f"t{turn:04d}{number:04d}"
+            number += len(calls)
+        arguments = function.get("arguments", "")
+        result[id_] = {
+            **{key: value for key, value in call.items() if key != "index"},
+            "id": id_,
+            "type": "function",
+            "function": {
+                "name": _text(function.get("name")),
+                "arguments": arguments if isinstance(arguments, str) else to_text(arguments),
+            },
+        }
+    return list(result.values())

@@ -1,0 +1,214 @@
+"""The runs of a report, checked against each other, named and summarized."""
+
+import os
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+from itertools import combinations
+from pathlib import Path
+
+from gen_tasks.core.errors import GenTasksError, UsageError, many
+from gen_tasks.core.records import Answer
+from gen_tasks.report import words
+from gen_tasks.report.styled_suite import StyledSuite
+from gen_tasks.report.task_results import TaskResult, results_of
+from gen_tasks.results.run import Run
+from gen_tasks.results.stats import Summary, summarize
+
+Source = Run | str | os.PathLike[str]
+
+
+def task_page(number: int) -> str:
+    """The page on which all runs of a task meet."""
+    return f"tasks/{number}.html"
+
+
+@dataclass(frozen=True, eq=False)
+class ReportedRun:
+    """One run, as the report knows it."""
+
+    run: Run
+    suite: StyledSuite
+    name: str  # the model's, and the folder's too if that is needed to tell two runs apart
+    style: str | None  # in words; None where the report has plain tasks only
+    slug: str  # unique, and safe in a file name
+    summary: Summary
+
+    @property
+    def scripted(self) -> bool:
+        return self.run.info.scripted
+
+    @property
+    def mode(self) -> str:
+        return words.MODES[self.run.info.mode]
+
+    @cached_property
+    def label(self) -> str:
+        name = f"{self.name} (scripted)" if self.scripted else self.name
+        return " · ".join(filter(None, (name, self.mode, self.style)))
+
+    @cached_property
+    def results(self) -> dict[int, TaskResult]:
+        return results_of(self.run)
+
+    @cached_property
+    def graded_tasks(self) -> frozenset[int]:
+        return frozenset(number for number, result in self.results.items() if result.graded)
+
+    @cached_property
+    def cost_per_rollout(self) -> Decimal | None:
+        """Over the rollouts whose cost is known."""
+        priced = sum(rollout["cost"] is not None for rollout in self.run.rollouts)
+        return None if self.summary.cost is None else Decimal(self.summary.cost) / priced
+
+    @property
+    def is_fully_priced(self) -> bool:
+        return all(r["cost"] is not None for r in self.run.rollouts if r["status"] != "error")
+
+    def page(self, number: int) -> str:
+        return f"tasks/{number}-{self.slug}.html"
+
+    def is_restyling_of(self, other: "ReportedRun") -> bool:
+        ours, theirs = ((e.run.info.model, e.run.info.mode, e.scripted) for e in (self, other))
+        return ours == theirs and self.suite is not other.suite
+
+
+def has_few_tasks(entry: ReportedRun, others: Iterable[ReportedRun]) -> bool:
+    """Whether it has under half of a rival's tasks, so that a lucky few could put it first."""
+    return any(2 * len(entry.graded_tasks) < len(other.graded_tasks) for other in others)
+
+
+class RunSet:
+    """Models before scripted agents, and each best first, but for the `thin` runs, which follow."""
+
+    def __init__(self, sources: Iterable[Source]) -> None:
+        runs = [s if isinstance(s, Run) else Run.open(Path(s), transcripts=False) for s in sources]
+        _require_distinct(runs)
+        suites = _suites_of(runs)
+        self.suites = sorted(set(suites), key=lambda e: (e.style != "plain", e.locale or ""))
+        self.rulebook = self.suites[0].tasks.rulebook
+        names = _names(runs, suites)
+        styles = [self.style_of(suite) for suite in suites]
+        slugs = _numbered(list(map(_slug, names, runs, suites)))
+        entries = list(map(ReportedRun, runs, suites, names, styles, slugs, map(summarize, runs)))
+        self.few_tasks = {
+            entry
+            for entry in entries
+            if has_few_tasks(
+                entry, (e for e in entries if e.scripted == entry.scripted and e.suite is entry.suite)
+            )
+        }
+        self.entries = sorted(entries, key=lambda entry: _place(entry, entry in self.few_tasks))
+
+    def style_of(self, suite: StyledSuite) -> str | None:
+        if suite.style == "plain":
+            return "Plain" if len(self.suites) > 1 else None
+        locales = {other.locale for other in self.suites if other.locale}
+        return f"Office, {suite.locale}" if len(locales) > 1 else "Office"
+
+    @property
+    def heldout(self) -> bool:
+        return any(suite.split == "heldout" for suite in self.suites)
+
+    @cached_property
+    def description(self) -> str:
+        suite = self.suites[0]
+        parts = [f"{self.rulebook.name} rulebook", many(len(suite.tasks), "task")]
+        parts.append(f"{suite.split} split" if suite.split else "imported")
+        if suite.recipe and not self.heldout:
+            parts.append(f"seed {suite.recipe['seed']}")
+        return " · ".join(parts)
+
+    @cached_property
+    def modes(self) -> list[str]:
+        return [mode for mode in words.MODES if any(e.run.info.mode == mode for e in self.entries)]
+
+    @cached_property
+    def answers(self) -> dict[int, Answer]:
+        """Of the tasks that any run has tried, by number."""
+        found = {number: answer for entry in self.entries for number, answer in entry.run.answers.items()}
+        return dict(sorted(found.items()))
+
+    @cached_property
+    def scenario_titles(self) -> dict[str, str]:
+        """In the order of the titles. A scenario whose tasks share no title goes by its name."""
+        found = defaultdict(set)
+        for answer in self.answers.values():
+            found[answer["scenario"]].add(answer["title"].removesuffix(" (twin)"))
+        titles = {
+            name: min(own) if all(t.startswith(min(own)) for t in own) else name
+            for name, own in found.items()
+        }
+        return dict(sorted(titles.items(), key=lambda pair: pair[1].casefold()))
+
+    @cached_property
+    def twins(self) -> dict[int, int]:
+        first_of: dict[str, int] = {}
+        twins = {}
+        for number, answer in self.answers.items():
+            if answer["pair"] and (first := first_of.setdefault(answer["pair"], number)) != number:
+                twins[first], twins[number] = number, first
+        return twins
+
+
+def _called(run: Run) -> str:
+    return str(run.path) if run.path else f"the run of {run.info.label}"
+
+
+def _require_distinct(runs: list[Run]) -> None:
+    if not runs:
+        raise UsageError("a report needs at least one run")
+    seen: set[Path | int] = set()
+    for run in runs:
+        key = run.path.resolve() if run.path else id(run)
+        if key in seen:
+            raise UsageError(f"{_called(run)} is given twice")
+        seen.add(key)
+
+
+def _suites_of(runs: list[Run]) -> list[StyledSuite]:
+    """One for each run. Runs of the same style share theirs."""
+    own = [StyledSuite.of(run) for run in runs]
+    for first, second in combinations(range(len(runs)), 2):
+        if conflict := own[first].conflict(own[second]):
+            raise GenTasksError(
+                f"{_called(runs[first])} and {_called(runs[second])} are runs of different bundles: "
+                f"{conflict}. Report them separately"
+            )
+    recipes_first = sorted(own, key=lambda suite: suite.recipe is None)
+    return [next(known for known in recipes_first if known.is_styled_like(suite)) for suite in own]
+
+
+def _names(runs: list[Run], suites: list[StyledSuite]) -> list[str]:
+    keys = [(r.info.model, r.info.mode, r.info.scripted, e) for r, e in zip(runs, suites, strict=True)]
+    counts = Counter(keys)
+    seen: Counter[tuple[object, ...]] = Counter()
+    names = []
+    for run, key in zip(runs, keys, strict=True):
+        name = f"{run.info.model} [{run.path.resolve().name}]" if counts[key] > 1 and run.path else key[0]
+        seen[name, *key] += 1
+        names.append(words.one_line(name if seen[name, *key] == 1 else f"{name} #{seen[name, *key]}"))
+    return names
+
+
+def _slug(name: str, run: Run, suite: StyledSuite) -> str:
+    parts = [re.sub(r"[^a-z0-9]+", "-", name.lower())[:60].strip("-") or "model"]
+    parts += [part for part in (run.info.mode, suite.style) if part not in ("tools", "plain")]
+    return "-".join(parts)
+
+
+def _numbered(names: list[str]) -> list[str]:
+    seen: Counter[str] = Counter()
+    numbered = []
+    for name in names:
+        seen[name] += 1
+        numbered.append(name if seen[name] == 1 else f"{name}--{seen[name]}")
+    return numbered
+
+
+def _place(entry: ReportedRun, few_tasks: bool) -> tuple[bool, bool, bool, float, str]:
+    overall = entry.summary.overall
+    return entry.scripted, overall is None, few_tasks, -overall.score.value if overall else 0, entry.label

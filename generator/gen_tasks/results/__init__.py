@@ -1,0 +1,1 @@
+"""Runs: their rollouts, their folders and their statistics."""

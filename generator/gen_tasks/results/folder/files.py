@@ -1,0 +1,122 @@
+"""The files of a run folder: run.json, rollouts.jsonl, and a copy of the bundle."""
+
+import codecs
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, fields
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import orjson
+
+from gen_tasks.bundle.manifest import MANIFEST
+from gen_tasks.bundle.reader import Bundle
+from gen_tasks.core import schema
+from gen_tasks.core.errors import GenTasksError
+from gen_tasks.core.versioned import read_versioned
+from gen_tasks.results.info import RunInfo
+from gen_tasks.results.rollouts import Rollout, Tasks
+
+FORMAT_VERSION = 1
+INFO = "run.json"
+ROLLOUTS = "rollouts.jsonl"
+BUNDLE = "bundle"
+
+Key = tuple[int, int]  # the task's number and the rollout's
+
+
+class ByteRange(NamedTuple):
+    offset: int
+    length: int
+
+
+def read_header(folder: Path) -> tuple[RunInfo, Bundle]:
+    path = folder / INFO
+    if not path.is_file():
+        raise GenTasksError(f"{folder} is not a run folder: {_what_else(folder)}")
+    header = read_versioned(path, "run", FORMAT_VERSION)
+    if not (folder / BUNDLE).exists():
+        raise GenTasksError(f"{folder / BUNDLE} is missing. Copy the bundle that was run to that place")
+    bundle = Bundle(folder / BUNDLE)
+    if bundle.digest != header["bundle"]["digest"]:
+        raise GenTasksError(f"{bundle.path} is not the bundle that {path} names")
+    return RunInfo(**{field.name: header[field.name] for field in fields(RunInfo)}), bundle
+
+
+def _what_else(folder: Path) -> str:
+    if not folder.exists():
+        return "it does not exist"
+    if folder.is_file():
+        if folder.with_name(INFO).is_file():
+            return f"it is a file. Give its folder, {folder.parent}"
+        return "it is a file. To make a run of replies, use `gen-tasks grade BUNDLE REPLIES --out RUN`"
+    if (folder / MANIFEST).is_file():
+        return "it is a bundle. Make a run of it with `gen-tasks run`"
+    if any(folder.glob(f"*/{INFO}")):
+        return f"it holds runs. Name them, as in {folder / '*'}"
+    return f"it has no {INFO}"
+
+
+def read_rollouts(folder: Path, bundle: Tasks | None = None) -> Iterator[tuple[Rollout, ByteRange]]:
+    """Every line in the file's order. A later line replaces an earlier one for the same rollout.
+
+    With the run's `bundle`, each line must be about one of its tasks.
+    """
+    path = folder / ROLLOUTS
+    id_of = cache(lambda task: bundle[task - 1].task["id"] if bundle and task <= len(bundle) else None)
+    with file_errors("read", path), path.open("rb") as file:
+        offset = 0
+        for number, line in enumerate(file, 1):
+            text = line.removeprefix(codecs.BOM_UTF8)
+            offset += len(line)
+            if not text.strip(b"\0"):
+                return  # A power cut leaves zeros where the last lines should be.
+            if not text.strip():
+                continue
+            try:
+                rollout = orjson.loads(text)
+            except orjson.JSONDecodeError as error:
+                if text.startswith(b"{") and not text.endswith(b"\n") and b"\r" not in text:
+                    return  # The writer was killed in mid-line, or is writing it now.
+                raise GenTasksError(
+                    f"{path}:{number}: not valid JSON in UTF-8: {error.msg}. "
+                    "Mend the line, or delete it and resume the run"
+                ) from None
+            schema.require("rollout", rollout, f"{path}:{number}")
+            if bundle and rollout["id"] != id_of(rollout["task"]):
+                raise GenTasksError(
+                    f"{path}:{number}: {rollout['id']} is not task {rollout['task']} of the bundle"
+                )
+            yield rollout, ByteRange(offset - len(text), len(text))
+
+
+def write_header(folder: Path, bundle: Bundle, info: RunInfo) -> None:
+    about = {
+        "digest": bundle.digest,
+        "rulebook": bundle.rulebook.name,
+        "tasks": len(bundle),
+        "split": bundle.split,
+    }
+    header = {"format_version": FORMAT_VERSION, **asdict(info), "bundle": about}
+    schema.require("run", header, INFO)
+    with replacing(folder / INFO) as scratch:
+        scratch.write_bytes(orjson.dumps(header, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE))
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    scratch = path.with_name(f".{path.name}.partial")
+    try:
+        yield scratch
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+@contextmanager
+def file_errors(verb: str, path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise GenTasksError(f"cannot {verb} {path}: {error.strerror or error}") from error

@@ -1,0 +1,164 @@
+"""Writing a run folder, so that a kill at any moment loses no finished rollout."""
+
+import os
+import shutil
+from contextlib import ExitStack
+from dataclasses import replace
+from decimal import Decimal
+from pathlib import Path
+from threading import Lock
+from typing import Self
+
+import orjson
+
+from gen_tasks.bundle.manifest import MANIFEST
+from gen_tasks.bundle.reader import Bundle
+from gen_tasks.core import schema
+from gen_tasks.core.errors import GenTasksError
+from gen_tasks.core.folders import publish, staged
+from gen_tasks.core.jsontext import to_text
+from gen_tasks.results.folder.files import (
+    BUNDLE,
+    INFO,
+    ROLLOUTS,
+    ByteRange,
+    Key,
+    file_errors,
+    read_header,
+    read_rollouts,
+    replacing,
+    write_header,
+)
+from gen_tasks.results.folder.lock import LOCK, lock
+from gen_tasks.results.info import RunInfo
+from gen_tasks.results.rollouts import Rollout, Tasks, cost_of
+from gen_tasks.suite.suite import Suite
+
+
+class RunWriter:
+    """Opens a run folder, new or to resume, and adds rollouts to it. Use it in a `with` block.
+
+    Each rollout is on disk when `add` returns. `add` may be called from several threads.
+    """
+
+    def __init__(self, folder: Path | str, bundle: Tasks, info: RunInfo, *, resume: bool = True) -> None:
+        self.path = Path(folder)
+        self.errors: dict[Key, Rollout] = {}  # the rollouts to retry
+        self.spent = Decimal(0)
+        self._lines: dict[Key, ByteRange] = {}
+        self._mutex = Lock()
+        if isinstance(bundle, Bundle):
+            bundle.verify()
+        with file_errors("write", self.path), ExitStack() as on_failure:
+            require_room(self.path, resume)
+            self.path.mkdir(parents=True, exist_ok=True)
+            self._lock = on_failure.enter_context(lock(self.path))
+            require_room(self.path, resume)
+            if (self.path / INFO).exists():
+                self._resume(bundle, info)
+            else:
+                _create(self.path, bundle, info)
+            self._file = (self.path / ROLLOUTS).open("ab")
+            on_failure.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __contains__(self, key: Key) -> bool:
+        """Whether the folder has that rollout of that task, if only as an error."""
+        return key in self._lines
+
+    def add(self, rollout: Rollout) -> None:
+        line = to_text(rollout).encode() + b"\n"
+        # A line that cannot be read back would make the whole run unreadable.
+        schema.require("rollout", orjson.loads(line), f"rollout {rollout['rollout']} of task {rollout['id']}")
+        with self._mutex, file_errors("write", self.path / ROLLOUTS):
+            place = ByteRange(self._file.tell(), len(line))
+            self._file.write(line)
+            self._file.flush()
+            self._note(rollout, place)
+
+    def close(self) -> None:
+        with self._mutex, file_errors("write", self.path / ROLLOUTS), self._lock:
+            if not self._file.closed:
+                self._file.close()
+                self._tidy()
+
+    def _note(self, rollout: Rollout, line: ByteRange) -> None:
+        key = rollout["task"], rollout["rollout"]
+        self._lines[key] = line
+        if replaced := self.errors.pop(key, None):
+            self.spent -= cost_of(replaced)
+        self.spent += cost_of(rollout)
+        if rollout["status"] == "error":
+            self.errors[key] = rollout
+
+    def _resume(self, bundle: Tasks, info: RunInfo) -> None:
+        saved, kept = read_header(self.path)
+        same = kept.digest == bundle.digest if isinstance(bundle, Bundle) else _is_written_as(bundle, kept)
+        if not same:
+            raise _another_run(self.path, "it was made with another bundle")
+        answered = judged = False
+        for rollout, line in read_rollouts(self.path, kept):
+            self._note(rollout, line)
+            answered |= rollout["status"] != "error" or rollout["reply"] is not None
+            judged |= rollout["verdict"] is not None
+        # A setting binds the folder only once it has shaped a result, so a slip that failed can be mended.
+        if conflict := info.conflict(saved if judged else replace(saved, judge=info.judge)):
+            if answered:
+                raise _another_run(self.path, conflict)
+            self._lines, self.errors, self.spent = {}, {}, Decimal(0)
+        self._tidy()
+        if info != saved:
+            write_header(self.path, kept, info)
+
+    def _tidy(self) -> None:
+        """Leave each rollout in the file once, whole, and in the order of the tasks."""
+        path, lines = self.path / ROLLOUTS, {}
+        with replacing(path) as scratch, path.open("rb") as old, scratch.open("wb") as new:
+            for key, line in sorted(self._lines.items()):
+                old.seek(line.offset)
+                lines[key] = ByteRange(new.tell(), new.write(old.read(line.length).strip() + b"\n"))
+            new.flush()
+            os.fsync(new.fileno())
+        self._lines = lines
+
+
+def _another_run(folder: Path, conflict: str) -> GenTasksError:
+    return GenTasksError(f"{folder} holds another run: {conflict}. Choose another folder")
+
+
+def require_room(folder: Path, resume: bool) -> None:
+    if folder.is_file():
+        raise GenTasksError(f"{folder} is a file. A run needs a folder")
+    if (folder / INFO).exists():
+        if not resume:
+            raise GenTasksError(f"{folder} already holds a run. Choose another folder")
+    elif folder.exists() and any(entry.name != LOCK for entry in folder.iterdir()):
+        raise GenTasksError(f"{folder} is not empty, and is not a run folder. Choose another folder")
+
+
+def _create(folder: Path, bundle: Tasks, info: RunInfo) -> None:
+    with staged(folder) as stage:
+        if isinstance(bundle, Bundle):
+            (stage / BUNDLE).mkdir()
+            for name in (*bundle.manifest["files"], MANIFEST):
+                shutil.copyfile(bundle.path / name, stage / BUNDLE / name)
+        elif isinstance(bundle, Suite):
+            bundle.write(stage / BUNDLE)
+        else:
+            raise GenTasksError(
+                f"only a Bundle or a Suite can be saved with a run, not {type(bundle).__name__}"
+            )
+        (stage / ROLLOUTS).touch()
+        write_header(stage, Bundle(stage / BUNDLE), info)
+        publish(stage, folder)
+
+
+def _is_written_as(suite: Tasks, bundle: Bundle) -> bool:
+    return len(suite) == len(bundle) and all(
+        ours == theirs for ours, theirs in zip(suite, bundle, strict=True)
+    )

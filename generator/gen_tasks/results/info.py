@@ -1,0 +1,43 @@
+"""What run.json says: who was run, and how."""
+
+from dataclasses import asdict, dataclass, field
+
+from gen_tasks.core.records import Json
+
+
+@dataclass(frozen=True)
+class RunInfo:
+    model: str
+    mode: str = "tools"
+    scripted: bool = False
+    judge: str | None = None  # the model that marks explanations; None for the offline check
+    options: Json = field(default_factory=dict)  # whatever else can change a result: sampling, limits
+    endpoint: str | None = None  # without credentials or query
+    # The plan: so many rollouts of each of the first so many tasks. None if replies came from elsewhere.
+    tasks: int | None = None
+    rollouts: int | None = None
+
+    @property
+    def label(self) -> str:
+        return f"{self.model} (scripted)" if self.scripted else self.model
+
+    @property
+    def planned(self) -> int:
+        return (self.tasks or 0) * (self.rollouts or 0)
+
+    def plans(self, task: int, rollout: int) -> bool:
+        return task <= (self.tasks or 0) and rollout <= (self.rollouts or 0)
+
+    def conflict(self, saved: "RunInfo") -> str | None:
+        """What forbids adding this run's rollouts to a saved run's. The plan and the endpoint may change."""
+        ours, theirs = (
+            {**info.options, **{key: asdict(info)[key] for key in ("model", "mode", "scripted", "judge")}}
+            for info in (self, saved)
+        )
+        for key in dict.fromkeys(["model", *ours, *theirs]):
+            if ours.get(key) != theirs.get(key):
+                there, here = (
+                    repr(side[key]) if side.get(key) is not None else "unset" for side in (theirs, ours)
+                )
+                return f"{key} is {there} there, and {here} here"
+        return None

@@ -1,0 +1,48 @@
+"""Whether two runs can be told apart, task by task."""
+
+from dataclasses import dataclass
+from math import sqrt
+
+from gen_tasks.gym.grader import BEST_SCORE, WORST_SCORE
+from gen_tasks.results.run import Run
+from gen_tasks.results.stats.graded_tasks import GradedTask, Measure, graded_tasks_of, passed, score
+from gen_tasks.results.stats.intervals import Estimate, clusters_of, mean_and_variance, t_quantile
+
+
+@dataclass(frozen=True)
+class Difference(Estimate):
+    """The first run's figure less the second's."""
+
+    @property
+    def distinguishable(self) -> bool:
+        return self.low > 0 or self.high < 0
+
+
+@dataclass(frozen=True)
+class Comparison:
+    tasks: int  # graded in both runs
+    score: Difference
+    pass_rate: Difference
+
+
+def compare(first: Run, second: Run) -> Comparison | None:
+    """Paired by task id. None if no task was graded in both."""
+    others = {task.answer["id"]: task for task in graded_tasks_of(second)}
+    pairs = [
+        (ours, others[ours.answer["id"]]) for ours in graded_tasks_of(first) if ours.answer["id"] in others
+    ]
+    if not pairs:
+        return None
+    return Comparison(
+        len(pairs), _difference(pairs, score, BEST_SCORE - WORST_SCORE), _difference(pairs, passed, 1)
+    )
+
+
+def _difference(pairs: list[tuple[GradedTask, GradedTask]], measure: Measure, span: float) -> Difference:
+    both = ((ours.mean(measure), theirs.mean(measure)) for ours, theirs in pairs)
+    clusters = clusters_of(ours._replace(mean=ours.mean - theirs.mean) for ours, theirs in both)
+    value, _ = mean_and_variance(clusters)
+    # One made-up win for each side (Bonett and Price), or a few tasks that agree would seem certain.
+    centre, variance = mean_and_variance([*clusters, [span], [-span]])
+    reach = t_quantile(len(clusters) + 1) * sqrt(variance)
+    return Difference(value, max(min(centre - reach, value), -span), min(max(centre + reach, value), span))

@@ -1,0 +1,142 @@
+"""Cases from a CSV file, as spreadsheets save it."""
+
+import csv
+import re
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+from gen_tasks.core.errors import CaseError, GenTasksError, clip
+from gen_tasks.core.files import text_lines
+from gen_tasks.core.records import Json
+from gen_tasks.rulebooks.monthly.case import RECORD_FIELDS
+from gen_tasks.rulebooks.monthly.importer import cells
+from gen_tasks.rulebooks.monthly.importer.columns import COLUMNS, TEXTS, column_fault, column_name
+from gen_tasks.rulebooks.monthly.importer.rows import InputRow
+
+_TOGETHER = [[name for name in COLUMNS if part in name] for part in ("amendment_", "_half_")]
+_ONE_AMOUNT = re.compile(r"[1-9][0-9]{0,2},[0-9]{3}(\.[0-9]+)?|[0-9]+(\.[0-9]{3})*,[0-9]{1,2}")
+_LEADING_ZERO = re.compile("0[0-9]")
+_TOTAL = re.compile(r"(grand |sub ?)?totals?:?|sum:?", re.IGNORECASE)
+_STRAY_BYTE = re.compile("[\udc80-\udcff]")
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\x1a"))
+_HEADER_WITHIN = 50
+
+
+def _lines(path: Path) -> Iterator[str]:
+    for line in text_lines(path, "surrogateescape"):
+        # What is not UTF-8 is Excel's "CSV" on Windows.
+        yield _STRAY_BYTE.sub(lambda byte: bytes([ord(byte[0]) - 0xDC00]).decode("cp1252", "replace"), line)
+
+
+def _table(path: Path, delimiter: str, start: int = 0) -> Iterator[tuple[int, list[str]]]:
+    lines = islice(_lines(path), start, None)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    line = start + 1
+    try:
+        for row in reader:
+            if any(cell.partition("\n")[2].count(delimiter) >= max(2, len(row) - 1) for cell in row):
+                raise csv.Error("a quoted cell runs on over the rows below")
+            yield line, [" ".join(cell.translate(_INVISIBLE).split()) for cell in row]
+            line = start + reader.line_num + 1
+    except csv.Error as error:
+        raise GenTasksError(f"{path}:{line}: not valid CSV: {error}. Check for an unclosed quote") from None
+
+
+def _find_header(path: Path) -> tuple[int, str]:
+    """The header's line and delimiter: those under which the most columns are known."""
+    best, first_table = (0, 0, ","), 0
+    for number, line in enumerate(islice(_lines(path), _HEADER_WITHIN), 1):
+        for delimiter in ",;\t|":
+            known = sum(column_name(cell) in COLUMNS for cell in line[:10_000].split(delimiter))
+            if known > best[0]:
+                best = (known, number, delimiter)
+            if known > 1:
+                first_table = first_table or number
+    if not best[0]:
+        raise GenTasksError(
+            f"{path} has no header in its first {_HEADER_WITHIN} lines. "
+            f"It needs columns such as {', '.join(RECORD_FIELDS)}"
+        )
+    if 0 < first_table < best[1]:
+        raise GenTasksError(
+            f"{path}:{best[1]}: a second header, unlike that on line {first_table}. Keep one table in a file"
+        )
+    return best[1:]
+
+
+def csv_rows(path: Path) -> Iterator[InputRow]:
+    header_line, delimiter = _find_header(path)
+    conventions = cells.Conventions()
+    rows = _table(path, delimiter, header_line - 1)
+    header = next(rows)[1]
+    names = [column_name(cell) for cell in header]
+    if faults := [
+        f"{path}:{header_line}: column {_letters(index)}: {fault}"
+        for index in range(len(names))
+        if (fault := column_fault(names, index))
+    ]:
+        raise GenTasksError("\n".join(faults))
+    for _, row in rows:
+        for name, cell in zip(names, row, strict=False):
+            if name in COLUMNS:
+                conventions.learn(cell)
+    for line, row in _table(path, delimiter, header_line - 1):
+        if any(row) and row != header:
+            try:
+                if delimiter == ",":
+                    _refuse_split_amount(names, row, line)
+                yield line, _case(names, row, line, conventions)
+            except CaseError as error:
+                yield line, error
+
+
+def _letters(index: int) -> str:
+    return (_letters(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
+
+
+def _refuse_split_amount(names: list[str], row: list[str], line: int) -> None:
+    """Unquoted, 5,000.00 is two cells, and each may be a fine amount. A shifted row gives it away."""
+    for index, (name, left, right) in enumerate(zip(names, row, row[1:], strict=False)):
+        is_shifted = len(row) > len(names) or names[index + 1] in TEXTS or _LEADING_ZERO.match(right)
+        is_amount = name in COLUMNS and COLUMNS[name].read is cells.amount
+        if is_shifted and is_amount and _ONE_AMOUNT.fullmatch(joined := f"{left},{right}"):
+            raise CaseError(
+                f"cell {_letters(index)}{line} ({name}): is {clip(joined)} one number or two? "
+                "Quote an amount that holds a comma, and give the row as many cells as the header"
+            )
+
+
+def _case(names: list[str], row: list[str], line: int, conventions: cells.Conventions) -> Json:
+    if any(_TOTAL.fullmatch(cell) for cell in row):
+        raise CaseError("this looks like a row of totals, not a case. Remove it")
+    case: Json = {"record": {}}
+    filled, faults = set(), []
+    for index, cell in enumerate(row):
+        name, where = names[index] if index < len(names) else "", f"cell {_letters(index)}{line}"
+        if cell and not name and index:
+            raise CaseError(f"{where}, {clip(cell)}, has no column. Quote a value that holds the delimiter")
+        if cell and name == "title":
+            case["title"] = cell
+        if cell and name in COLUMNS:
+            filled.add(name)
+            try:
+                _put(case, name, cell, conventions)
+            except CaseError as error:
+                faults.append(f"{where} ({name}): {clip(cell)} {error}")
+    for group in _TOGETHER:
+        if not filled.isdisjoint(group) and (empty := [name for name in group if name not in filled]):
+            faults.append(
+                f"{', '.join(empty)} must be filled in too, since {min(filled.intersection(group))} is"
+            )
+    if faults or not filled:
+        raise CaseError("; ".join(faults) or "the row has a label but no fact. Remove it, or fill it in")
+    return case
+
+
+def _put(case: Json, name: str, cell: str, conventions: cells.Conventions) -> None:
+    (*parents, key), read = COLUMNS[name]
+    is_null = cell.lower() == "null" and "amendment" not in parents and "reference_tables" not in parents
+    for parent in parents:
+        case = case.setdefault(parent, {})
+    case[key] = None if is_null else read(cell, conventions)

@@ -1,0 +1,116 @@
+"""One pass over a bundle, which gathers all that the checks need."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable
+from typing import Any, Self
+
+import orjson
+
+from gen_tasks.bundle.manifest import TASKS
+from gen_tasks.bundle.reader import Bundle
+from gen_tasks.core.duplicates import DuplicateFinder
+from gen_tasks.core.errors import CaseError, GenTasksError
+from gen_tasks.core.records import Answer, Json
+from gen_tasks.core.splits import split_of
+from gen_tasks.scenarios.template import parse_template
+from gen_tasks.suite.audit.guessers import Example, example
+
+GUESSER_SAMPLE = 10_000
+_MAX_DISTINCT = 20_000
+
+
+class Measurements:
+    def __init__(self, bundle: Bundle) -> None:
+        self.bundle = bundle
+        self.rulebook = bundle.rulebook
+        self.recipe = bundle.manifest["recipe"]
+        self.exposures = dict.fromkeys(self._mistakes_in_reach(), 0)
+        self.pinning = self._pinning_scenarios()
+        self.wrong_answers = self.wrong_row_hits = self.exempt = self.strays = 0
+        self.pairs = self.bad_pairs = 0
+        self.answers: Counter[Hashable] = Counter()
+        self.retrieved: defaultdict[str, Counter[Hashable]] = defaultdict(Counter)
+        self.examples: list[Example] = []
+        self._waiting: dict[str, tuple[Any, Json]] = {}
+
+    def _mistakes_in_reach(self) -> list[str]:
+        office = self.recipe is not None and self.recipe["style"] == "office"
+        levels = set(self.recipe["levels"] if self.recipe else ())
+        return [
+            name
+            for name, mistake in self.rulebook.mistakes.items()
+            if (office or not mistake.office_only)
+            and (not mistake.levels or levels.intersection(mistake.levels))
+        ]
+
+    def _pinning_scenarios(self) -> set[str]:
+        texts = self.recipe["templates"] if self.recipe else {}
+        templates = (parse_template(name, text, f"{name}.yaml") for name, text in texts.items())
+        return {
+            template.name for template in templates if any(map(self.rulebook.pins_a_row, template.variants))
+        }
+
+    def take(
+        self,
+        number: int,
+        cases: DuplicateFinder,
+        rows: DuplicateFinder | None,
+        progress: Callable[[int], None] | None,
+    ) -> Self:
+        """Survey every task, and enter its case and rows in the ledgers under `number`."""
+        self.bundle.verify()
+        for line, (task, answer) in enumerate(self.bundle, 1):
+            try:
+                case = self.rulebook.read(task)
+            except CaseError as error:
+                raise GenTasksError(f"{self.bundle.path / TASKS}:{line}: {error}") from None
+            cases.add(self.rulebook.identity(case), number)
+            self._rows(case, answer, number, rows)
+            self._answers(case, answer["expected"])
+            self._twins(case, answer)
+            decision = answer["expected"]["decision"]
+            if decision in ("calculate", "clarify") and len(self.examples) < GUESSER_SAMPLE:
+                self.examples.append(example(task, answer))
+            if progress:
+                progress(1)
+        return self
+
+    def _rows(self, case: Any, answer: Answer, number: int, finder: DuplicateFinder | None) -> None:
+        rows = self.rulebook.rows(case)
+        if self.recipe is None or answer["scenario"] in self.pinning:
+            self.exempt += 1
+        else:
+            self.strays += any(split_of(row) != self.recipe["split"] for row in rows)
+        if finder is not None:
+            for row in rows:
+                finder.add(row, number)
+
+    def _answers(self, case: Any, expected: Json) -> None:
+        solve = self.rulebook.solve
+        right = solve(case)
+        self.wrong_answers += right != expected
+        for mistake in self.exposures:
+            self.exposures[mistake] += solve(case, mistake) != right
+        _count(self.answers, hash(orjson.dumps(expected)))
+        if expected["decision"] == "retrieve":
+            _count(self.retrieved[expected["field"]], expected["value"])
+            self.wrong_row_hits += solve(case, "wrong-row") == right
+
+    def _twins(self, case: Any, answer: Answer) -> None:
+        pair = answer["pair"]
+        if pair in self._waiting:
+            other, other_expected = self._waiting.pop(pair)
+            self.pairs += 1
+            self.bad_pairs += (
+                len(self.rulebook.differences(case, other)) != 1 or other_expected == answer["expected"]
+            )
+        elif pair is not None:
+            self._waiting[pair] = case, answer["expected"]
+
+
+def _count(counter: Counter[Hashable], value: Hashable) -> None:
+    """Only the commonest value matters, so the rare ones are dropped when there are too many."""
+    counter[value] += 1
+    if len(counter) > _MAX_DISTINCT:
+        for rare, _ in counter.most_common()[_MAX_DISTINCT // 10 :]:
+            del counter[rare]

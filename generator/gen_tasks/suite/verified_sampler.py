@@ -1,0 +1,91 @@
+"""Draws a variant's cases until they keep every promise of its template."""
+
+from collections import Counter
+from typing import Any
+
+from gen_tasks.core.draws import Draws
+from gen_tasks.core.errors import unknown
+from gen_tasks.core.records import Json
+from gen_tasks.rulebooks import AnyRulebook
+from gen_tasks.rulebooks.base import Redraw
+from gen_tasks.scenarios.template import Claim, Variant
+
+_UNEXPOSED = "the task does not expose "
+
+
+class VerifiedSampler:
+    def __init__(self, rulebook: AnyRulebook, variant: Variant, level: int | None, split: str) -> None:
+        self.rulebook = rulebook
+        self.variant = variant
+        self.level = level
+        self.claims = (variant.claim, variant.twin.claim) if variant.twin else (variant.claim,)
+        for claim in self.claims:
+            self._check_words(claim)
+        self._sample = rulebook.sampler(variant, level, split)
+
+    def _check_words(self, claim: Claim) -> None:
+        outcomes = (*self.rulebook.decisions, *self.rulebook.reasons)
+        if claim.expect.text not in outcomes:
+            raise claim.expect.place.error(unknown("decision or reason code", claim.expect.text, outcomes))
+        mistakes = [name for name, mistake in self.rulebook.mistakes.items() if not mistake.office_only]
+        for word in claim.exposes:
+            if word.text not in self.rulebook.mistakes:
+                raise word.place.error(unknown("mistake", word.text, mistakes))
+            if word.text not in mistakes:
+                raise word.place.error(
+                    f"{word.text} depends on the office style's distractors, so no template can promise it"
+                )
+
+    def draw(self, draws: Draws) -> tuple[tuple[Any, ...], list[Json]]:
+        """A case and any twin, with their answers."""
+        causes = []
+        for _ in range(self.rulebook.max_draws):
+            try:
+                cases = self._sample(draws)
+                return cases, self._verified_answers(cases)
+            except Redraw as redraw:
+                causes.append(str(redraw))
+        raise self._exhausted(Counter(causes))
+
+    def _exhausted(self, causes: Counter[str]) -> Exception:
+        """The error points at the line that names the commonest cause's mistake or fact, if one does."""
+        commonest = causes.most_common(1)[0][0]
+        facts = {**self.variant.given, **self.variant.solve}
+        named = [facts[word].place for word in commonest.replace(",", " ").split() if word in facts]
+        advice = "Loosen the constraint behind the commonest cause"
+        for word in (word for claim in self.claims for word in claim.exposes):
+            if commonest == _UNEXPOSED + word.text:
+                named = [word.place]
+                advice = f"Give facts under which {word.text} changes the answer, or take it out of 'exposes'"
+        counts = "; ".join(f"{count} × {cause}" for cause, count in causes.most_common(5))
+        at_level = f" at level {self.level}" if self.level else ""
+        return (named[0] if named else self.variant.place).error(
+            f"{self.variant.label}{at_level}: none of {causes.total()} draws was usable ({counts}). {advice}"
+        )
+
+    def _verified_answers(self, cases: tuple[Any, ...]) -> list[Json]:
+        solve = self.rulebook.solve
+        answers, unexposed = [], None
+        for case, claim in zip(cases, self.claims, strict=True):
+            answer, expect = solve(case), claim.expect.text
+            if expect != answer["decision"] and expect != answer.get("reason_code"):
+                raise self._unexpected(case, answer, claim)
+            answers.append(answer)
+            for word in claim.exposes:
+                if unexposed is None and solve(case, word.text) == answer:
+                    unexposed = word.text
+        # Only now, so that a redraw never hides a twin's wrong `expect`.
+        if unexposed:
+            raise Redraw(_UNEXPOSED + unexposed)
+        if len(answers) == 2 and answers[0] == answers[1]:
+            raise Redraw("the twin has the same answer")
+        return answers
+
+    def _unexpected(self, case: Any, answer: Json, claim: Claim) -> Exception:
+        found = answer.get("reason_code", answer["decision"])
+        why = " ".join(step.text for step in self.rulebook.explain(case)[-3:])
+        whose = "" if claim is self.variant.claim else "the twin of "
+        return claim.expect.place.error(
+            f"{whose}{self.variant.label} expects {claim.expect.text}, but the oracle gives {found}. "
+            f"Change 'expect', or narrow 'given'. The case drawn: {why}"
+        )

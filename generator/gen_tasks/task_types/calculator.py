@@ -1,0 +1,135 @@
+"""The `calculate` tool: a small language of exact arithmetic, parsed here and never handed to Python."""
+
+import re
+
+from gen_tasks.core.errors import clip
+from gen_tasks.core.money import round_down, round_half_even, round_half_up
+from gen_tasks.task_types.exact import MAX_DECIMALS, CalculatorError, Number, literal, operate, rounded
+
+MAX_CHARACTERS = 20_000
+MAX_LINES = 400
+MAX_DEPTH = 50
+
+_NUMBER = re.compile(r"[0-9]+\.?[0-9]*|\.[0-9]+")
+_NAME = re.compile(r"[^\W\d]\w*")
+_TOKEN = re.compile(rf"{_NUMBER.pattern}|{_NAME.pattern}|\*\*|//|\S")
+_ROUNDINGS = {"round": round_half_up, "round_even": round_half_even, "round_down": round_down}
+_FUNCTIONS = ("min", "max", "abs", *_ROUNDINGS)
+_SYNTAX = f"Use plain numbers, earlier names, + - * /, parentheses and {', '.join(_FUNCTIONS)}"
+_END = ""
+
+
+def calculate(program: str) -> dict[str, str]:
+    """The value of each line, under its name or, for a bare expression, under its own text."""
+    if len(program) > MAX_CHARACTERS:
+        raise CalculatorError(f"the program is over the limit of {MAX_CHARACTERS:,} characters; split it")
+    statements = [
+        (number, statement.strip())
+        for number, line in enumerate(program.splitlines(), 1)
+        for statement in line.partition("#")[0].split(";")
+        if statement.strip()
+    ]
+    if not statements:
+        raise CalculatorError("the program is empty. Write one assignment a line, such as: half = 25.00 / 2")
+    if len(statements) > MAX_LINES:
+        raise CalculatorError(f"the program is over the limit of {MAX_LINES} lines; split it")
+    values: dict[str, Number] = {}
+    for number, statement in statements:
+        tokens = _TOKEN.findall(statement)
+        assigns = tokens[1:2] == ["="] and _NAME.fullmatch(tokens[0])
+        try:
+            value = _Expression(tokens[2:] if assigns else tokens, values).evaluate()
+        except CalculatorError as error:
+            raise CalculatorError(f"line {number}: {error}") from None
+        values[tokens[0] if assigns else statement] = value
+    return {name: str(value) for name, value in values.items()}
+
+
+class _Expression:
+    """A recursive-descent parser that works out the value as it goes."""
+
+    def __init__(self, tokens: list[str], names: dict[str, Number]) -> None:
+        self._rest = [_END, *reversed(tokens)]
+        self._names = names
+
+    def evaluate(self) -> Number:
+        value = self._sum(0)
+        self._expect(_END)
+        return value
+
+    def _sum(self, depth: int) -> Number:
+        if depth > MAX_DEPTH:
+            raise CalculatorError(f"nested beyond the limit of {MAX_DEPTH} levels; use several lines")
+        value = self._product(depth)
+        while self._rest[-1] in ("+", "-"):
+            value = operate(self._rest.pop(), value, self._product(depth))
+        return value
+
+    def _product(self, depth: int) -> Number:
+        value = self._signed(depth)
+        while self._rest[-1] in ("*", "/"):
+            value = operate(self._rest.pop(), value, self._signed(depth))
+        return value
+
+    def _signed(self, depth: int) -> Number:
+        negative = False
+        while self._rest[-1] in ("+", "-"):
+            negative ^= self._rest.pop() == "-"
+        number = self._atom(depth)
+        return Number(-number.value, number.scale) if negative else number
+
+    def _atom(self, depth: int) -> Number:
+        token = self._rest.pop()
+        if token == "(":
+            value = self._sum(depth + 1)
+            self._expect(")")
+            return value
+        if _NUMBER.fullmatch(token):
+            return literal(token)
+        if not _NAME.fullmatch(token):
+            raise _unexpected(token)
+        if self._rest[-1] == "(":
+            return self._call(token, depth)
+        if token not in self._names:
+            raise CalculatorError(
+                f"{clip(token)} has no value yet. Assign it on an earlier line of this program"
+            )
+        return self._names[token]
+
+    def _call(self, function: str, depth: int) -> Number:
+        if function not in _FUNCTIONS:
+            raise CalculatorError(f"unknown function {clip(function)}. {_SYNTAX}")
+        arguments: list[Number] = []
+        while self._rest[-1] == ("," if arguments else "("):
+            self._rest.pop()
+            arguments.append(self._sum(depth + 1))
+        self._expect(")")
+        return _apply(function, arguments)
+
+    def _expect(self, token: str) -> None:
+        if (found := self._rest.pop()) != token:
+            raise _unexpected(found)
+
+
+def _unexpected(token: str) -> CalculatorError:
+    if token == _END:
+        return CalculatorError("the line ends too early. Finish its expression, and close its parentheses")
+    if token == ",":
+        return CalculatorError("unexpected ','. Write numbers without separators, and one assignment a line")
+    return CalculatorError(f"unexpected {clip(token)}. {_SYNTAX}")
+
+
+def _apply(function: str, arguments: list[Number]) -> Number:
+    first, *others = arguments
+    if function == "abs":
+        if others:
+            raise CalculatorError("abs takes one value")
+        return Number(abs(first.value), first.scale)
+    if function in ("min", "max"):
+        if not others:
+            raise CalculatorError(f"{function} takes two values or more")
+        return (min if function == "min" else max)(arguments, key=lambda number: number.value)
+    places = others[0].value if others else 0
+    if len(others) > 1 or places.denominator != 1 or not 0 <= places <= MAX_DECIMALS:
+        raise CalculatorError(f"write {function}(x, n), where n is a whole number from 0 to {MAX_DECIMALS}")
+    return rounded(first, int(places), _ROUNDINGS[function])

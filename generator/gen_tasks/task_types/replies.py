@@ -1,0 +1,74 @@
+"""From a reply's text to its JSON object, strictly and leniently."""
+
+import re
+from typing import NamedTuple
+
+import orjson
+
+from gen_tasks.core.jsontext import STRICT
+from gen_tasks.core.records import Json
+from gen_tasks.rulebooks import AnyRulebook
+
+_OBJECT_START = re.compile(r'\{\s*["}]')
+_TOOL_CALL = re.compile(
+    r'<tool_call>|\[TOOL_CALLS\]|<function=|"name"\s*:\s*"\w+"\s*,\s*"(?:arguments|parameters)"'
+)
+_JSON_SPACE = " \t\r\n"
+
+
+class Reading(NamedTuple):
+    found: Json | None  # the reply's only JSON object, wherever in the text it stands
+    well_formed: bool  # whether that object has the fields of an answer
+    fault: str | None  # why the reply as a whole is malformed
+
+
+class Located(NamedTuple):
+    value: Json
+    start: int
+    end: int
+
+
+def only_object(text: str) -> Located:
+    """The one JSON object in a text. If there is not exactly one, a `ValueError` says why."""
+    opening = _OBJECT_START.search(text)
+    if opening is None:
+        raise ValueError("the reply holds no JSON object" if text.strip() else "the reply is empty")
+    try:
+        value, end = STRICT.raw_decode(text, opening.start())
+        orjson.dumps(value)  # It will be saved with its grade.
+    except ValueError as error:
+        raise ValueError(f"the reply is not valid JSON: {error}") from None
+    except (RecursionError, orjson.JSONEncodeError):
+        raise ValueError("the reply holds broken Unicode, a huge number or too deep a nesting") from None
+    if _OBJECT_START.search(text, end):
+        raise ValueError("the reply holds more than one JSON object")
+    return Located(value, opening.start(), end)
+
+
+def read_reply(rulebook: AnyRulebook, reply: str, max_characters: int) -> Reading:
+    reading = _read(rulebook, reply, max_characters)
+    # These two are faults of the set-up more often than of the model, and would fail every task.
+    if not reading.well_formed and _TOOL_CALL.search(reply):
+        return reading._replace(fault="the reply is a tool call as text; does the server parse tool calls?")
+    if reading.fault and "</think>" in reply:
+        return reading._replace(fault=f"{reading.fault}; it includes reasoning, up to </think>")
+    return reading
+
+
+def _read(rulebook: AnyRulebook, reply: str, max_characters: int) -> Reading:
+    try:
+        found, start, end = only_object(reply)
+    except ValueError as error:
+        return Reading(None, False, str(error))
+    if end - start > max_characters:
+        return Reading(None, False, _too_long(max_characters))
+    if fault := rulebook.reply_fault(found):
+        return Reading(found, False, fault)
+    if around := reply[:start].strip(_JSON_SPACE) + reply[end:].strip(_JSON_SPACE):
+        wrapper = "is inside a code fence" if "```" in around else "has other text around it"
+        return Reading(found, True, f"the JSON object {wrapper}")
+    return Reading(found, True, _too_long(max_characters) if len(reply) > max_characters else None)
+
+
+def _too_long(max_characters: int) -> str:
+    return f"the reply is over the limit of {max_characters:,} characters"
