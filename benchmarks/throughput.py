@@ -60,7 +60,7 @@ def right_reply(bundle: gen_tasks.Bundle, item: gen_tasks.Item) -> dict[str, obj
     if "reason_code" not in expected:
         return expected
     # Each text differs, so that the explanation check's cache cannot help.
-    text = bundle.rulebook.model_explanation(expected["reason_code"])
+    text = bundle.rulebook.reasons[expected["reason_code"]]
     return expected | {"explanation": f"{text} See {item.task['id']}."}
 
 

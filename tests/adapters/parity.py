@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from gen_tasks.gym.episode import Episode
 from gen_tasks.runner.chat.agent import ModelAgent
 from gen_tasks.runner.chat.endpoint import Endpoint
 from gen_tasks.runner.loop import RunOptions, run_agent
@@ -72,7 +73,9 @@ def with_habits(tasks, bad_calls=BAD_CALLS):
         if habit == "bad calls" and turn == 1:
             return calling(*bad_calls, prefix="bad")
         if habit == "too many calls":
-            return calling(*[("list_documents", {})] * rulebook.limits(item.task).tool_calls, prefix="many")
+            return calling(
+                *[("list_documents", {})] * Episode(item.task, rulebook, "").limits.tool_calls, prefix="many"
+            )
         if habit == "too many turns":
             return calling(("calculate", {"program": f"{turn} + 1"}), prefix=f"turn{turn}")
         reply = solver(rulebook, _telling_mistake(rulebook, item) if habit == "mistake" else None)(request)

@@ -8,10 +8,9 @@ from gen_tasks.adapters.stream import TaskStream
 from gen_tasks.adapters.trl import payroll_environment, payroll_reward
 from gen_tasks.exports.dataset import export
 from gen_tasks.exports.rows import task_row
-from gen_tasks.gym.episode import Episode
+from gen_tasks.gym.episode import Episode, shared_tools
 from gen_tasks.rulebooks import get_rulebook
 from gen_tasks.suite.suite import Suite
-from gen_tasks.task_types.tools import tool_specs
 from tests.adapters import parity
 from tests.support.reading import rows_of
 
@@ -82,7 +81,7 @@ def test_transformers_reads_our_tool_schemas_from_the_trl_environment():
     from transformers.utils import get_json_schema
 
     environment = payroll_environment("annual")()
-    for spec in tool_specs([], searchable=True):
+    for spec in shared_tools(get_rulebook("annual")):
         ours = spec["function"]
         theirs = get_json_schema(getattr(environment, ours["name"]))["function"]
         assert theirs["description"] == ours["description"]

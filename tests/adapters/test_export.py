@@ -8,7 +8,7 @@ from gen_tasks.core import schema
 from gen_tasks.exports.dataset import export
 from gen_tasks.gym.episode import Episode
 from gen_tasks.gym.grader import grade_reply
-from gen_tasks.rulebooks.monthly.importer import import_cases
+from gen_tasks.suite.importing import import_cases
 from gen_tasks.suite.regenerate import regenerate
 from gen_tasks.suite.suite import Suite
 from tests.support.reading import contents, rows_of

@@ -4,9 +4,10 @@ import shutil
 import pytest
 
 from gen_tasks.core.errors import GenTasksError
-from gen_tasks.gym.grader import COMPONENTS, Grade
-from gen_tasks.results.stats import compare, summarize
+from gen_tasks.results.stats.comparison import compare
+from gen_tasks.results.stats.summary import summarize
 from gen_tasks.suite.suite import Suite
+from gen_tasks.task_types.grades import COMPONENTS, Grade
 from tests.adapters import parity
 from tests.support.chat_server import ChatServer, failure, in_turn, solver
 
@@ -59,7 +60,8 @@ def test_tool_results_and_grades_are_those_of_our_own_run(small_bundle, tmp_path
         assert [name for name in COMPONENTS if not math.isnan(score.value[name])] == list(mine["components"])
         results = parity.tool_results(mine["transcript"])
         assert parity.tool_results(read["transcript"]) == results
-        assert sum(event.event == "tool" for event in sample.events) == len(results)
+        logged = [event.result for event in sample.events if event.event == "tool"]
+        assert logged == [message.text for message in sample.messages if message.role == "tool"]
         for key in ("id", "task", "reply", "tool_calls", "input_tokens", "output_tokens"):
             assert read[key] == mine[key]
     means = {score.name: score.metrics["mean"].value for score in log.results.scores}

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 import httpx
 import pytest
 
-from gen_tasks.gym.grader import Grade
 from gen_tasks.results.run import Run
+from gen_tasks.task_types.grades import Grade
 from tests.adapters import parity
 
 parity.require("mcp")

@@ -4,9 +4,10 @@ import pytest
 
 from gen_tasks.adapters import mcp_session as session_module
 from gen_tasks.adapters.mcp_session import McpSession, Refusal
-from gen_tasks.results.folder import RunWriter
+from gen_tasks.gym.episode import Episode
 from gen_tasks.results.info import RunInfo
 from gen_tasks.results.run import Run
+from gen_tasks.results.writer import RunWriter
 from gen_tasks.suite.suite import Suite
 
 
@@ -49,7 +50,7 @@ def test_a_briefing_holds_only_what_an_agent_may_see(three, writer):
         "id": task["id"],
         "rulebook": three.rulebook_text,
         "references": ["first-half", "second-half"],
-        "tool_calls_left": three.rulebook.limits(task).tool_calls,
+        "tool_calls_left": Episode(task, three.rulebook, "").limits.tool_calls,
     }
 
 

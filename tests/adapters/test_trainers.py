@@ -6,13 +6,13 @@ import json
 import pytest
 
 from gen_tasks.adapters.trl import payroll_environment, payroll_reward
-from gen_tasks.adapters.verl import compute_score, verl_row
+from gen_tasks.adapters.verl import compute_score
 from gen_tasks.core import schema
 from gen_tasks.core.errors import GenTasksError
 from gen_tasks.core.jsontext import to_text
 from gen_tasks.exports.rows import task_row
-from gen_tasks.gym.episode import EpisodeOver
-from gen_tasks.task_types.tools import tool_specs
+from gen_tasks.exports.verl import verl_row
+from gen_tasks.gym.episode import EpisodeOver, shared_tools
 from tests.adapters import parity
 
 
@@ -28,7 +28,7 @@ def own_run(small_bundle):
 def test_trl_sees_the_tools_and_no_other_method(small_bundle):
     rulebook = small_bundle.rulebook
     methods = inspect.getmembers(payroll_environment(rulebook.name), predicate=inspect.isfunction)
-    tools = {spec["function"]["name"] for spec in tool_specs([], rulebook.searchable)}
+    tools = {spec["function"]["name"] for spec in shared_tools(rulebook)}
     assert {name for name, _ in methods if not name.startswith("_")} == {"reset", *tools}
 
 

@@ -165,12 +165,13 @@ def test_an_edited_task_is_refused_or_solved_but_never_crashes(tasks_to_edit, da
         del at(task, parent)[key]
     else:
         at(task, parent)[key] = copy.deepcopy(value)
-    if schema.accepts("annual-task")(task):
+    if schema.load("annual-task").accepts(task):
         try:
             case = ANNUAL.read(task)
         except CaseError:
             return
         assert ANNUAL.explain(case) and ANNUAL.tags(case)
         assert all(
-            ANNUAL.reply_fault(ANNUAL.solve(case, mistake)) is None for mistake in (None, "ignore-blockers")
+            ANNUAL.reply_format.schema.fault(ANNUAL.solve(case, mistake)) is None
+            for mistake in (None, "ignore-blockers")
         )

@@ -104,7 +104,7 @@ def test_every_mistake_gives_a_well_formed_answer_and_the_quick_comparison_agree
     case = ANNUAL.read(item.task)
     for mistake in ANNUAL.mistakes:
         answer = ANNUAL.solve(case, mistake)
-        assert ANNUAL.reply_fault(answer) is None
+        assert ANNUAL.reply_format.schema.fault(answer) is None
         assert changes_answer(case, mistake) == (answer != item.answer["expected"]), mistake
 
 

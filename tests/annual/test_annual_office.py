@@ -7,6 +7,7 @@ import pytest
 
 from gen_tasks.bundle.validate import validate
 from gen_tasks.core.draws import Draws
+from gen_tasks.gym.episode import Episode
 from gen_tasks.gym.grader import grade_reply
 from gen_tasks.rulebooks.annual.documents.naming import officers_of
 from gen_tasks.rulebooks.annual.office.people import Staff
@@ -15,7 +16,6 @@ from gen_tasks.rulebooks.office.prose import find_amount
 from gen_tasks.runner.loop import RunOptions, run_agent
 from gen_tasks.suite.audit.guessers import balanced_accuracy, example, words_of
 from gen_tasks.suite.suite import Suite
-from gen_tasks.task_types.tools import Toolbox
 from tests.annual.folders import ANNUAL
 
 NOISE = ("rate_table", "email", "upload_log", "memo")
@@ -128,7 +128,7 @@ def test_names_of_other_scripts_survive_the_tools(locale, tmp_path):
     ]
     assert not orjson.dumps([task for task, _ in bundle]).isascii()
     for task, contract in contracts:
-        found = Toolbox(task, searchable=True).call("search_documents", {"text": contract["terms"]["name"]})
+        found = Episode(task, ANNUAL, "").call("search_documents", {"text": contract["terms"]["name"]})
         assert contract["terms"]["name"] in str(found)
     assert contracts
 

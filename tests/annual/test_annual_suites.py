@@ -70,7 +70,7 @@ def test_100_tasks_declare_every_mistake_so_any_seed_exposes_them_all(mixed):
 
 @pytest.mark.parametrize("level", ANNUAL.levels)
 def test_a_levels_scenarios_fill_a_deck_of_20_and_declare_its_mistakes(level):
-    templates = [template for template in built_in("annual").values() if level in template.levels]
+    templates = [template for template in built_in(ANNUAL).values() if level in template.levels]
     assert sum(template.weight for template in templates) == 20
     variants = [variant for template in templates for variant in template.variants]
     claims = [variant.claim for variant in variants] + [
@@ -195,7 +195,7 @@ def test_no_fixed_reply_scores_above_zero(level, mixed):
     right = Counter(orjson.dumps(answer["expected"]) for _, answer in items)
     assert max(right.values()) * 1.0 - 0.3 * (len(items) - max(right.values())) < 0
     for decision in ANNUAL.decisions:
-        reply = orjson.dumps(ANNUAL.blind_reply(decision)).decode()
+        reply = orjson.dumps(ANNUAL.reply_format.guesses[decision]).decode()
         grades = [grade_reply(ANNUAL, item, reply) for item in items[: 20 if level < 6 else 1]]
         assert "malformed" not in {grade["status"] for grade in grades}
         assert mean(grade["score"] for grade in grades) < 0
@@ -222,10 +222,14 @@ def test_a_wrong_reply_is_traced_to_its_first_line_and_its_mistake(mixed):
 def test_the_text_states_the_reply_format_and_has_every_clause_that_is_cited(mixed):
     text = mixed.rulebook_text
     examples = [orjson.loads(block) for block in re.findall(r"```json\n(.*?)```", text, re.DOTALL)]
-    assert [ANNUAL.reply_fault(reply) for reply in examples] == [None, None]
+    assert [ANNUAL.reply_format.schema.fault(reply) for reply in examples] == [None, None]
     assert all(f"`{code}`" in text for code in ANNUAL.reasons)
     cited = set()
     for task, answer in mixed:
-        cited |= {clause for field in ANNUAL.fields(answer["expected"]).values() for clause in field.clauses}
+        cited |= {
+            clause
+            for field in ANNUAL.reply_format.fields(answer["expected"]).values()
+            for clause in field.clauses
+        }
         cited |= {step.clause for step in ANNUAL.explain(ANNUAL.read(task))}
     assert cited == set(re.findall(r"^## (A[0-9]+) ", text, re.MULTILINE)) - {"A2"}

@@ -37,11 +37,11 @@ def test_both_validators_agree_on_damaged_records(bundle, data):
         del holder[key]
     else:
         holder[key] = data.draw(st.sampled_from(ODD_VALUES))
-    slow = Draft202012Validator(schema.load(name)).is_valid(record)
-    assert schema.accepts(name)(record) == slow == (schema.fault(name, record) is None)
+    slow = Draft202012Validator(schema.load(name).definition).is_valid(record)
+    assert schema.load(name).accepts(record) == slow == (schema.load(name).fault(record) is None)
 
 
 def test_a_trailing_line_break_is_refused_and_explained(bundle):
     task = bundle[0].task
     task["references"][0]["cap"] = "1.00\n"
-    assert str(schema.fault("monthly-task", task)).startswith("references.0.cap: '1.00\\n'")
+    assert str(schema.load("monthly-task").fault(task)).startswith("references.0.cap: '1.00\\n'")

@@ -2,7 +2,7 @@ import pytest
 
 from gen_tasks.core.errors import UsageError
 from gen_tasks.gym.agents import scripted_agent
-from gen_tasks.results.stats import summarize
+from gen_tasks.results.stats.summary import summarize
 from gen_tasks.rulebooks import get_rulebook
 from gen_tasks.runner.loop import RunOptions, run_agent
 from gen_tasks.suite.suite import Suite

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gen_tasks.task_types.calculator import calculate
-from gen_tasks.task_types.exact import CalculatorError
+from gen_tasks.task_types.tools import BadCall
 
 
 @pytest.mark.parametrize(
@@ -72,7 +72,7 @@ def test_names_comments_and_bare_expressions():
     ids=lambda value: ascii(value[:24]),
 )
 def test_a_bad_program_is_told_how_to_mend_it(program, advice):
-    with pytest.raises(CalculatorError) as raised:
+    with pytest.raises(BadCall) as raised:
         calculate(program)
     assert advice in str(raised.value)
 
@@ -122,6 +122,6 @@ pieces = [
 def test_any_program_gives_numbers_or_an_error(program):
     try:
         results = calculate(program)
-    except CalculatorError:
+    except BadCall:
         return
     assert all(abs(Decimal(value)) <= 10**15 for value in results.values())

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gen_tasks.gym.episode import EpisodeOver
+from gen_tasks.gym.episode import Episode, EpisodeOver
+from gen_tasks.rulebooks import get_rulebook
 from gen_tasks.task_types.solve.prompts import read_inline
-from gen_tasks.task_types.tools import Toolbox
 from tests.support.chat_server import calling
 
 LETTERS = {
@@ -18,6 +18,7 @@ LETTERS = {
         for n in range(45)
     ],
 }
+LETTER_TOOLS = Episode(LETTERS, get_rulebook("annual"), "").toolbox
 
 
 def names(episode):
@@ -72,14 +73,14 @@ json_values = st.recursive(
 )
 
 
-@given(st.sampled_from([spec["function"]["name"] for spec in Toolbox(LETTERS, True).specs]), json_values)
+@given(st.sampled_from([spec["function"]["name"] for spec in LETTER_TOOLS.specs]), json_values)
 def test_any_arguments_give_json(tool, arguments):
-    assert isinstance(json.loads(Toolbox(LETTERS, True).call(tool, arguments)), dict | list)
+    assert isinstance(json.loads(LETTER_TOOLS.call(tool, arguments)), dict | list)
 
 
 def test_search_ignores_case_and_spacing_and_pages_its_matches():
     def search(**arguments):
-        return json.loads(Toolbox(LETTERS, True).call("search_documents", arguments))
+        return json.loads(LETTER_TOOLS.call("search_documents", arguments))
 
     pages = [search(text="ZOE\u0308 STRASSE", page=page) for page in (1, 2, 3)]
     assert [document for page in pages for document in page["documents"]] == LETTERS["documents"]
@@ -90,7 +91,7 @@ def test_search_ignores_case_and_spacing_and_pages_its_matches():
 
 
 def test_names_are_not_escaped():
-    assert "Zoë\\nStraße 山田" in Toolbox(LETTERS, True).call("read_document", {"document_id": "letter-0"})
+    assert "Zoë\\nStraße 山田" in LETTER_TOOLS.call("read_document", {"document_id": "letter-0"})
 
 
 def test_the_limit_on_calls_allows_the_last_and_ends_at_the_next(start):

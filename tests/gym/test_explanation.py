@@ -62,7 +62,7 @@ def test_it_gives_the_recorded_mark_on_outside_explanations(outside_cases):
 
 @pytest.mark.parametrize("code", MONTHLY.reasons)
 def test_a_model_explanation_earns_a_full_mark_for_its_own_reason_only(code):
-    text = MONTHLY.model_explanation(code)
+    text = MONTHLY.reasons[code]
     assert [other for other in MONTHLY.reasons if all(check_explanation(other, text))] == [code]
 
 

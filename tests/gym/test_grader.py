@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gen_tasks.gym.grader import JudgeError, grade_reply
+from gen_tasks.gym.grader import grade_reply
 from gen_tasks.rulebooks import get_rulebook
-from gen_tasks.rulebooks.base import Verdict
+from gen_tasks.rulebooks.reply_format import Verdict
+from gen_tasks.task_types.grades import JudgeError
 
 MONTHLY = get_rulebook("monthly")
 GOOD_EXPLANATION = "The record has no gross pay. Please send it."
@@ -168,7 +169,7 @@ def test_a_mistake_that_makes_a_reply_malformed_is_still_named(bundle):
         for item in bundle
         for name in MONTHLY.mistakes
     )
-    item, answer, name = next(entry for entry in answers if MONTHLY.reply_fault(entry[1]))
+    item, answer, name = next(entry for entry in answers if MONTHLY.reply_format.schema.fault(entry[1]))
     grade = grade_reply(MONTHLY, item, json.dumps(answer))
     assert (grade["lenient_status"], name in grade["mistakes"]) == ("malformed", True)
 

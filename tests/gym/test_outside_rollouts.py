@@ -4,7 +4,7 @@ import json
 
 from gen_tasks.gym.episode import Episode
 from gen_tasks.gym.grader import grade_reply
-from gen_tasks.rulebooks.monthly.importer import import_cases
+from gen_tasks.suite.importing import import_cases
 
 
 def imported(case, folder):

@@ -6,12 +6,13 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gen_tasks.rulebooks import get_rulebook
 from gen_tasks.rulebooks.monthly.case import Row
 from gen_tasks.rulebooks.monthly.importer.rows import to_case
 from gen_tasks.rulebooks.monthly.oracle import ORACLE
-from gen_tasks.rulebooks.monthly.rulebook import RULEBOOK
 from gen_tasks.rulebooks.monthly.targets import least_gross
 
+RULEBOOK = get_rulebook("monthly")
 WORKED = yaml.safe_load(Path(__file__).with_name("worked.yaml").read_text(encoding="utf-8"))
 
 

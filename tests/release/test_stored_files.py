@@ -1,13 +1,17 @@
 """What a user stored with an earlier release still opens, and goes on."""
 
+import asyncio
 import hashlib
 import json
 import shutil
+import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
-from gen_tasks import Bundle, Run, Suite, TaskStream, run_agent, summarize, validate
+from gen_tasks import Bundle, Run, Suite, TaskStream, export, run_agent, summarize, validate
+from gen_tasks.adapters.verl import PayrollTool
 from tests.support.reading import contents, rows_of
 
 RELEASE = Path(__file__).with_name("v1")
@@ -53,3 +57,16 @@ def test_streams_resume(saved):
     stream = TaskStream.resume(saved["state"])
     hashes = [hashlib.sha256(json.dumps(next(stream)).encode()).hexdigest() for _ in saved["next"]]
     assert hashes == saved["next"]
+
+
+@pytest.mark.parametrize("exported_again", [False, True])
+def test_verls_tools_answer_an_exported_row(monkeypatch, exported_again):
+    # verl is too large to install here, and the adapter takes only this one class from it.
+    monkeypatch.setitem(sys.modules, "verl.tools.schemas", SimpleNamespace(ToolResponse=SimpleNamespace))
+    if exported_again:
+        export(Suite(7, 1, rulebook="annual", levels=1).write("suite"), "again", "verl")
+    [row] = rows_of(Path("again/test.jsonl" if exported_again else "verl-row.json"))
+    tool = PayrollTool({"type": "native"}, SimpleNamespace(function=SimpleNamespace(name="search_documents")))
+    agent_data = SimpleNamespace(tools_kwargs=row["extra_info"]["tools_kwargs"])
+    response, _, _ = asyncio.run(tool.execute("one", {"text": "payroll_run"}, agent_data=agent_data))
+    assert [document["kind"] for document in json.loads(response.text)["documents"]] == ["payroll_run"]

@@ -5,8 +5,8 @@ from collections import defaultdict
 
 from gen_tasks.results.info import RunInfo
 from gen_tasks.results.run import Run
-from gen_tasks.rulebooks.monthly.importer import import_cases
 from gen_tasks.runner.replies import grade_replies
+from gen_tasks.suite.importing import import_cases
 from gen_tasks.task_types.solve.prompts import user_message
 
 
@@ -23,7 +23,7 @@ def recorded_runs(outside_cases, folder):
 
 
 def _line(task, rollout):
-    transcript = [{"role": "user", "content": user_message(task)}]
+    transcript = [{"role": "user", "content": user_message(task, "tools")}]
     for number, call in enumerate(rollout["calls"]):
         function = {"name": call["tool"], "arguments": json.dumps(call["arguments"])}
         transcript += [

@@ -7,7 +7,7 @@ import pytest
 from gen_tasks.core import schema
 from gen_tasks.report import words
 from gen_tasks.report.site import write_report
-from gen_tasks.results.stats import summarize
+from gen_tasks.results.stats.summary import summarize
 from gen_tasks.runner.loop import run_agent
 from gen_tasks.suite.suite import Suite
 from tests.report.support import failed_tasks, leaderboard_of, model, only, read
@@ -134,7 +134,7 @@ def test_runs_with_nothing_graded_still_make_a_report(few, tmp_path):
     assert read(tmp_path / "index.html").one(".verdict").text == "No rollout has been graded yet."
     assert "12 errors left out" in read(tmp_path / "index.html").text
     assert "the server is down" in read(tmp_path / "tasks/1-down.html").one("tfoot").text
-    assert schema.fault("leaderboard", leaderboard_of(tmp_path)) is None
+    assert schema.load("leaderboard").fault(leaderboard_of(tmp_path)) is None
 
 
 def test_the_cost_plot_places_priced_runs_and_marks_the_beaten(site):
@@ -166,7 +166,7 @@ def test_the_level_plot_has_each_level_and_the_half_level(annual_site, annual_ru
     assert float(plot.all("svg svg")[0]["x"][:-1]) == pytest.approx((half.level - 0.5) * 25, abs=0.01)
     assert float(plot.one(".band")["x"][:-1]) == pytest.approx((half.low - 0.5) * 25, abs=0.01)
     assert leaderboard_of(annual_site)["runs"][0]["half_level"]["level"] == half.level
-    assert schema.fault("leaderboard", leaderboard_of(annual_site)) is None
+    assert schema.load("leaderboard").fault(leaderboard_of(annual_site)) is None
 
 
 def test_plain_and_office_runs_show_what_the_noise_costs(tmp_path):
@@ -188,7 +188,7 @@ def test_plain_and_office_runs_show_what_the_noise_costs(tmp_path):
 
 def test_the_exports_hold_the_summary(site, runs):
     table, summary = leaderboard_of(site), summarize(runs["rounder"])
-    assert schema.fault("leaderboard", table) is None
+    assert schema.load("leaderboard").fault(table) is None
     rounder = table["runs"][1]
     assert (rounder["rank"], rounder["cost_per_rollout"], rounder["mistakes"]) == (
         2,

@@ -4,12 +4,13 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from gen_tasks.gym.grader import STATUSES, grade_reply
+from gen_tasks.gym.grader import grade_reply
 from gen_tasks.report.readable import readable_arguments, readable_text
 from gen_tasks.report.site import write_report
 from gen_tasks.report.transcript import turns_of
 from gen_tasks.runner.loop import run_agent
 from gen_tasks.suite.suite import Suite
+from gen_tasks.task_types.grades import STATUSES
 from tests.report.recorded import recorded_runs
 from tests.report.support import failed_tasks, files_of, leaderboard_of, model, read
 
@@ -79,7 +80,7 @@ def test_a_long_answer_opens_at_the_first_wrong_employee_and_month(annual_site, 
     excerpt, whole = page.all(".fields")
     assert [block.text for block in excerpt.all(".block")] == [f"{employee} · {month}"]
     assert f"First wrong: {employee} {month} {line.replace('_', ' ')}" in page.one(".diagnosis").text
-    fields = run.bundle.rulebook.fields(answer["expected"])
+    fields = run.bundle.rulebook.reply_format.fields(answer["expected"])
     assert len(whole.all("tbody tr")) - len(whole.all(".block")) == len(fields) > 2 * len(excerpt.all("tr"))
     # Its many documents are written once, for all runs.
     assert not page.all(".documents")

@@ -7,9 +7,9 @@ import threading
 import pytest
 
 from gen_tasks.core.errors import GenTasksError
-from gen_tasks.results.folder import RunWriter
 from gen_tasks.results.info import RunInfo
 from gen_tasks.results.run import Run
+from gen_tasks.results.writer import RunWriter
 from gen_tasks.runner.loop import RunOptions, run_agent
 from gen_tasks.suite.suite import Suite
 from tests.support.chat_server import Response, failure, in_turn

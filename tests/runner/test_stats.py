@@ -6,9 +6,10 @@ import pytest
 from gen_tasks.core.records import Item, level_tag
 from gen_tasks.results.info import RunInfo
 from gen_tasks.results.run import Run
-from gen_tasks.results.stats import Count, compare, summarize
+from gen_tasks.results.stats.comparison import compare
 from gen_tasks.results.stats.intervals import TaskMean, estimate, t_quantile
 from gen_tasks.results.stats.levels import half_level
+from gen_tasks.results.stats.summary import Count, summarize
 from gen_tasks.results.summary_text import summary_lines
 from gen_tasks.runner.loop import RunOptions, run_agent
 

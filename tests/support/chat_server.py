@@ -90,8 +90,8 @@ def solver(rulebook, mistake=None, wrap=lambda reply: reply):
         if request.get("tools") and programs and not _results(request, "calculate"):
             return calling(*(("calculate", {"program": program}) for program in programs), prefix="sum")
         answer = rulebook.solve(case, mistake)
-        if answer["decision"] == "clarify" and rulebook.grades_explanations:
-            answer = answer | {"explanation": rulebook.model_explanation(answer["reason_code"])}
+        if answer["decision"] == "clarify" and rulebook.reply_format.check_explanation:
+            answer = answer | {"explanation": rulebook.reasons[answer["reason_code"]]}
         return wrap(json.dumps(answer))
 
     return script

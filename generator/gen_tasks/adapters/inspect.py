@@ -1,32 +1,39 @@
 """The Inspect AI task `gen_tasks/payroll`."""
 
+from dataclasses import replace
 from math import nan
 from typing import Any
 
 from gen_tasks.adapters.inspect_logs import FORMAT_VERSION
 from gen_tasks.adapters.inspect_messages import plain, replay_sample, was_cut_off
-from gen_tasks.adapters.scoring import grade_episode, metrics
+from gen_tasks.adapters.scoring import metrics
 from gen_tasks.adapters.source import open_tasks
 from gen_tasks.bundle.reader import Bundle
+from gen_tasks.bundle.tasks import Tasks
+from gen_tasks.core.chat import FunctionSpec
 from gen_tasks.core.errors import needs
 from gen_tasks.core.jsontext import to_text
-from gen_tasks.core.records import Item, Json, level_of
+from gen_tasks.core.records import Item, level_of
 from gen_tasks.gym.episode import Episode
-from gen_tasks.gym.grader import COMPONENTS, Grade
-from gen_tasks.results.rollouts import Tasks
+from gen_tasks.gym.grader import grade_attempt
 from gen_tasks.rulebooks import get_rulebook
-from gen_tasks.task_types.solve.prompts import check_mode, user_message
-from gen_tasks.task_types.tools import Toolbox
+from gen_tasks.task_types.base import check_mode
+from gen_tasks.task_types.grades import COMPONENTS, Grade
 
 with needs("inspect"):
     from inspect_ai import Task, task
+    from inspect_ai.approval import ApprovalPolicy, auto_approver
     from inspect_ai.dataset import MemoryDataset, Sample
-    from inspect_ai.event import ToolEvent
-    from inspect_ai.log import transcript
-    from inspect_ai.model import ChatMessageSystem, ChatMessageTool, ChatMessageUser
+    from inspect_ai.model import (
+        ChatMessageAssistant,
+        ChatMessageSystem,
+        ChatMessageTool,
+        ChatMessageUser,
+        execute_tools,
+    )
     from inspect_ai.scorer import Score, Scorer, Target, mean, scorer, stderr
     from inspect_ai.solver import Generate, Solver, TaskState, solver
-    from inspect_ai.tool import Tool, ToolDef, ToolParams
+    from inspect_ai.tool import Tool, ToolCall, ToolDef, ToolParams
 
 _SCORES = ("score", "lenient_score", "passed", *COMPONENTS)
 
@@ -47,7 +54,7 @@ def payroll(
     locale: str | None = None,
     secret_file: str | None = None,
 ) -> Task:
-    """Payroll cases under a fictional rulebook, from a bundle or generated as `gen-tasks` would."""
+    """Cases under a rulebook, from a bundle or generated as `gen-tasks` would."""
     check_mode(mode)
     tasks = open_tasks(
         bundle,
@@ -82,13 +89,11 @@ def payroll(
 
 def _sample(tasks: Tasks, number: int, item: Item, mode: str) -> Sample:
     task, answer = item
+    system, user = Episode(task, tasks.rulebook, tasks.rulebook_text, mode=mode).messages
     return Sample(
         id=task["id"],
         # Not `system_message()`, which would take the braces of the rulebook's JSON for a template's.
-        input=[
-            ChatMessageSystem(content=tasks.rulebook_text),
-            ChatMessageUser(content=user_message(task, mode)),
-        ],
+        input=[ChatMessageSystem(content=system["content"]), ChatMessageUser(content=user["content"])],
         target=to_text(answer["expected"]),
         # With the task and its answer, a log can be scored again or reported without its bundle.
         metadata={
@@ -109,17 +114,21 @@ def case_tools() -> Solver:
     """Give the sample its tools. As the task's setup, this also runs before a solver of your own."""
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:
-        if state.metadata["mode"] == "tools":
-            toolbox = Toolbox(state.metadata["task"], get_rulebook(state.metadata["rulebook"]).searchable)
-            state.tools = [_tool(toolbox, spec["function"]) for spec in toolbox.specs]
+        if (episode := _episode(state)).tools:
+            state.tools = [_tool(episode, spec["function"]) for spec in episode.tools]
         return state
 
     return solve
 
 
-def _tool(toolbox: Toolbox, function: Json) -> Tool:
+def _episode(state: TaskState) -> Episode:
+    about = state.metadata
+    return Episode(about["task"], get_rulebook(about["rulebook"]), "", mode=about["mode"])
+
+
+def _tool(episode: Episode, function: FunctionSpec) -> Tool:
     async def execute(**kwargs: Any) -> str:
-        return toolbox.call(function["name"], kwargs)
+        return episode.toolbox.call(function["name"], kwargs)
 
     parameters = ToolParams(**function["parameters"])
     return ToolDef(execute, function["name"], function["description"], parameters, max_output=0).as_tool()
@@ -130,8 +139,7 @@ def episode_loop() -> Solver:
     """The episode answers the calls, not Inspect, so bad calls and limits go as in `gen-tasks run`."""
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:
-        about = state.metadata
-        episode = Episode(about["task"], get_rulebook(about["rulebook"]), "", mode=about["mode"])
+        episode = _episode(state)
         while not (episode.over or state.completed):
             state = await generate(state, tool_calls="none")
             if was_cut_off(state.output):
@@ -142,12 +150,23 @@ def episode_loop() -> Solver:
                 text = result["content"]
                 reply = ChatMessageTool(content=text, tool_call_id=call.id, function=call.function)
                 state.messages.append(reply)
-                transcript()._event(
-                    ToolEvent(id=call.id, function=call.function, arguments=call.arguments, result=text)
-                )
+                await _log_call(call, text)
         return state
 
     return solve
+
+
+async def _log_call(call: ToolCall, result: str) -> None:
+    """Inspect logs only the calls that it runs, so it gets a tool that returns the episode's result."""
+
+    async def execute(**kwargs: Any) -> str:
+        return result
+
+    tool = ToolDef(
+        execute, call.function, "Already run.", ToolParams(additionalProperties=True), max_output=0
+    )
+    message = ChatMessageAssistant(content="", tool_calls=[replace(call, parse_error=None)])
+    await execute_tools([message], [tool], approval=[ApprovalPolicy(auto_approver(), "*")])
 
 
 # Twins are not independent, so the standard error takes each pair as one cluster.
@@ -157,7 +176,7 @@ def grader() -> Scorer:
         rulebook = get_rulebook(state.metadata["rulebook"])
         item = Item(state.metadata["task"], state.metadata["answer"])
         episode = replay_sample(rulebook, item.task, state.messages, state.output)
-        grade = grade_episode(rulebook, item, episode)
+        grade = grade_attempt(rulebook, item, episode)
         return Score(
             # Inspect drops a key that some samples lack, and leaves NaN out of its means.
             value=dict.fromkeys(_SCORES, nan) | metrics(grade),

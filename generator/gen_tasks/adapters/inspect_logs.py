@@ -6,17 +6,16 @@ from decimal import Decimal
 from pathlib import Path
 
 from gen_tasks.adapters.inspect_messages import plain, replay_sample
-from gen_tasks.adapters.scoring import NO_REPLY
 from gen_tasks.bundle.item_check import ItemCheck
 from gen_tasks.core.errors import GenTasksError, clip, needs
 from gen_tasks.core.records import Item, Json
 from gen_tasks.core.versioned import require_format
-from gen_tasks.gym.episode import Usage
+from gen_tasks.gym.episode import Recorded, Usage
+from gen_tasks.gym.grader import NO_REPLY
 from gen_tasks.results.info import RunInfo
 from gen_tasks.results.rollouts import Rollout, make_rollout
 from gen_tasks.results.run import Run
-from gen_tasks.rulebooks import AnyRulebook, get_rulebook, rulebook_names
-from gen_tasks.runner.replies import Recorded
+from gen_tasks.rulebooks import AnyRulebook, get_rulebook
 
 with needs("inspect"):
     from inspect_ai.log import EvalLog, EvalSample, read_eval_log
@@ -57,7 +56,7 @@ def read_inspect_log(path: Path) -> Run:
     about = _about(log, path)
     if not log.samples:
         raise GenTasksError(f"{path} holds no samples")
-    rulebook = get_rulebook(about["rulebook"])
+    rulebook = get_rulebook(about["rulebook"], needed_by=path)
     tasks = LoggedTasks(rulebook, about["rulebook_text"], about["split"], about["tasks"], {})
     rollouts = []
     for sample in log.samples:
@@ -84,8 +83,6 @@ def _about(log: EvalLog, path: Path) -> Json:
     if not isinstance(about, dict):
         raise GenTasksError(f"{path} is a log of {clip(log.eval.task)}, not of gen_tasks/payroll")
     require_format(about, "inspect-log", FORMAT_VERSION, str(path))
-    if about["rulebook"] not in rulebook_names():
-        raise GenTasksError(f"{path} needs the rulebook {clip(about['rulebook'])}. Upgrade gen-tasks")
     return about
 
 
@@ -94,8 +91,8 @@ def _task(tasks: LoggedTasks, sample: EvalSample, where: str) -> tuple[int, Item
     if not isinstance(number, int) or not 1 <= number <= len(tasks):
         raise GenTasksError(f"{where} has no task number from 1 to {len(tasks)}")
     item = Item(sample.metadata.get("task", {}), sample.metadata.get("answer", {}))
-    if fault := ItemCheck(tasks.rulebook.name).fault(*item):
-        raise GenTasksError(f"{where}: {fault.part}: {fault.fault}")
+    if fault := ItemCheck(tasks.rulebook).fault(*item):
+        raise GenTasksError(f"{where}: {fault.part}: {fault.cause}")
     return number, item
 
 

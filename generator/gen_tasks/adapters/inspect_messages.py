@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 
 from gen_tasks.adapters.scoring import replay
+from gen_tasks.core import chat
 from gen_tasks.core.errors import needs
 from gen_tasks.core.jsontext import to_text
-from gen_tasks.core.records import Json, Task
+from gen_tasks.core.records import Task
 from gen_tasks.gym.episode import CUT_OFF, Episode
 from gen_tasks.rulebooks import AnyRulebook
 
@@ -18,11 +19,11 @@ with needs("inspect"):
 _UNPARSED = re.compile(r"arguments:\n\n(.*)\n\nError details:", re.DOTALL)
 
 
-def plain(message: ChatMessage) -> Json:
+def plain(message: ChatMessage) -> chat.Message:
     """The message in OpenAI's form."""
-    result: Json = {"role": message.role, "content": message.text}
+    result: chat.Message = {"role": message.role, "content": message.text}
     if message.role == "tool":
-        result["tool_call_id"] = message.tool_call_id
+        result["tool_call_id"] = message.tool_call_id or ""
         if message.error:
             result["content"] = message.error.message
     elif message.role == "assistant":
@@ -37,7 +38,7 @@ def plain(message: ChatMessage) -> Json:
     return result
 
 
-def _plain_call(call: ToolCall) -> Json:
+def _plain_call(call: ToolCall) -> chat.ToolCall:
     arguments = to_text(call.arguments)
     if call.parse_error:
         written = _UNPARSED.search(call.parse_error)

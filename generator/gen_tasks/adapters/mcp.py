@@ -1,14 +1,14 @@
-"""The desk as an MCP server, over stdio or streamable HTTP."""
+"""An `McpSession` as an MCP server, over stdio or streamable HTTP."""
 
 import asyncio
 import socket
 from collections.abc import Callable
 from concurrent.futures import Future
-from importlib.metadata import version
 from threading import Thread
 
 from gen_tasks.adapters.mcp_session import INSTRUCTIONS, McpSession, Refusal
 from gen_tasks.core.errors import GenTasksError, clip, needs
+from gen_tasks.core.version import VERSION
 
 with needs("mcp"):
     import uvicorn
@@ -19,7 +19,7 @@ with needs("mcp"):
 
 
 def make_server(session: McpSession, warn: Callable[[str], None]) -> Server:
-    """The low-level server, since the desk has its own schemas and checks. `warn` reaches the operator."""
+    """The low-level server, since the session has its own schemas and checks. `warn` reaches the operator."""
     tools = [
         types.Tool(name=name, description=function["description"], input_schema=function["parameters"])
         for name, function in session.functions.items()
@@ -44,7 +44,7 @@ def make_server(session: McpSession, warn: Callable[[str], None]) -> Server:
 
     return Server(
         "gen-tasks",
-        version=version("gen-tasks"),
+        version=VERSION,
         instructions=INSTRUCTIONS,
         on_list_tools=list_tools,
         on_call_tool=call_tool,

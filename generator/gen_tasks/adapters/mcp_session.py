@@ -9,26 +9,28 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from gen_tasks.bundle.reader import Bundle
+from gen_tasks.core.chat import FunctionSpec
 from gen_tasks.core.errors import GenTasksError, clip, unknown
 from gen_tasks.core.jsontext import to_text
 from gen_tasks.core.records import Item, Json
-from gen_tasks.gym.episode import Episode, EpisodeOver
-from gen_tasks.results.folder import Key, RunWriter
-from gen_tasks.results.rollouts import make_rollout
-from gen_tasks.task_types.tools import tool_specs
+from gen_tasks.gym.episode import Episode, EpisodeOver, shared_tools
+from gen_tasks.results.rollouts import Key, make_rollout
+from gen_tasks.results.writer import RunWriter
+from gen_tasks.rulebooks import AnyRulebook
+from gen_tasks.task_types.tools import text_parameter
 
 MAX_OPEN = 1000
 
 INSTRUCTIONS = (
-    "Payroll tasks under a fictional rulebook. Call start_task to get a task and the rulebook, work the case "
+    "Tasks under a rulebook. Call start_task to get a task and the rulebook, work the case "
     "with the other tools, and give your reply to submit. Repeat while tasks remain."
 )
 
-_EPISODE = {"episode": {"type": "string", "description": "From start_task."}}
+_EPISODE = {"episode": text_parameter("From start_task.")}
 
 
 class Refusal(GenTasksError):
-    """A call that the desk cannot take. The message is for the model."""
+    """A call that the session cannot take. The message is for the model."""
 
 
 class _Open(NamedTuple):
@@ -38,22 +40,20 @@ class _Open(NamedTuple):
     started: float
 
 
-def _function(name: str, description: str, properties: Json, required: list[str]) -> Json:
+def _function(name: str, description: str, properties: Json, required: list[str]) -> FunctionSpec:
     schema = {"type": "object", "properties": properties, "required": required, "additionalProperties": False}
     return {"name": name, "description": description, "parameters": schema}
 
 
-def _functions(searchable: bool) -> Iterator[Json]:
-    task = {
-        "type": "string",
-        "description": "A task's id or its number from 1. Leave it out for the next task.",
-    }
+def _functions(rulebook: AnyRulebook) -> Iterator[FunctionSpec]:
+    task = text_parameter("A task's id or its number from 1. Leave it out for the next task.")
     about = "Start a task. Returns its prompt, the rulebook, and the episode that every other tool needs."
     yield _function("start_task", about, {"task": task}, [])
-    for spec in tool_specs([], searchable):
-        name, about, schema = (spec["function"][key] for key in ("name", "description", "parameters"))
-        yield _function(name, about, _EPISODE | schema["properties"], ["episode", *schema["required"]])
-    reply = {"type": "string", "description": "The JSON object that the rulebook asks for, and nothing else."}
+    for function in (spec["function"] for spec in shared_tools(rulebook)):
+        schema = function["parameters"]
+        own = _EPISODE | schema["properties"], ["episode", *schema["required"]]
+        yield _function(function["name"], function["description"], *own)
+    reply = text_parameter("The JSON object that the rulebook asks for, and nothing else.")
     about = "End the episode with your final reply. You can submit once, and are not told the score."
     yield _function("submit", about, {**_EPISODE, "reply": reply}, ["episode", "reply"])
 
@@ -62,7 +62,7 @@ class McpSession:
     """Hands out each task `rollouts` times, less what the run folder already has."""
 
     def __init__(self, bundle: Bundle, writer: RunWriter, rollouts: int = 1) -> None:
-        self.functions = {function["name"]: function for function in _functions(bundle.rulebook.searchable)}
+        self.functions = {function["name"]: function for function in _functions(bundle.rulebook)}
         self._bundle, self._writer, self._rollouts = bundle, writer, rollouts
         self._open: dict[str, _Open] = {}
         self._taken: set[Key] = set()
@@ -104,7 +104,7 @@ class McpSession:
         if len(self._open) >= MAX_OPEN:
             raise Refusal(f"{MAX_OPEN:,} episodes are open, which is the limit. Submit one first")
         keys = self._queue if number is None else ((number, n) for n in range(1, self._rollouts + 1))
-        key = next((key for key in keys if key not in self._taken and key not in self._writer), None)
+        key = next((key for key in keys if key not in self._taken and key not in self._writer.rollouts), None)
         if key is None:
             raise Refusal(self._nothing_left() if number is None else f"task {number} has no attempt left")
         item = self._bundle[key[0] - 1]

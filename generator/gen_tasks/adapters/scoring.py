@@ -1,33 +1,25 @@
 """Grading a conversation that a framework's own loop has held."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
-from gen_tasks.core.records import Item, Json, Task
+from gen_tasks.core.records import Task
 from gen_tasks.gym.episode import Episode
-from gen_tasks.gym.grader import COMPONENTS, Grade, grade_failure, grade_reply
 from gen_tasks.gym.messages import regular, split_think_block
 from gen_tasks.rulebooks import AnyRulebook
-
-NO_REPLY = "the framework ended the episode before a reply"
+from gen_tasks.task_types.grades import COMPONENTS, Grade
 
 # The figures that every graded reply has. Trainers need the same keys for each.
 COMMON_METRICS = ("lenient_score", "passed", "decision", "exact", "field_accuracy")
 
 
-def replay(rulebook: AnyRulebook, task: Task, messages: Iterable[Json]) -> Episode:
+def replay(rulebook: AnyRulebook, task: Task, messages: Iterable[Mapping[str, Any]]) -> Episode:
     """An episode taken through the assistant's messages, so that its limits apply as in `gen-tasks run`."""
     episode = Episode(task, rulebook, "")
     for message in messages:
         if message.get("role") == "assistant" and not episode.over:
             episode.step(split_think_block(regular(message, episode.turns)))
     return episode
-
-
-def grade_episode(rulebook: AnyRulebook, item: Item, episode: Episode) -> Grade:
-    """An episode that is still open has run into one of the framework's limits."""
-    if episode.reply is not None:
-        return grade_reply(rulebook, item, episode.reply)
-    return grade_failure(rulebook, item, *(episode.stopped or ("limit", NO_REPLY)))
 
 
 def metrics(grade: Grade) -> dict[str, float]:

@@ -9,9 +9,10 @@ from gen_tasks.core.errors import UsageError, clip, needs
 from gen_tasks.core.records import Item, Json
 from gen_tasks.core.versioned import require_format
 from gen_tasks.exports.rows import FEATURES, task_row
+from gen_tasks.rulebooks import get_rulebook
 from gen_tasks.suite.recipe import MAX_COUNT, Picks, whole_number
 from gen_tasks.suite.suite import Suite
-from gen_tasks.task_types.solve.prompts import check_mode
+from gen_tasks.task_types.base import check_mode
 
 if TYPE_CHECKING:
     from datasets import IterableDataset
@@ -40,6 +41,7 @@ class TaskStream(Iterator[Item]):
         style: str = "plain",
         locale: str | None = None,
         shard: tuple[int, int] = (1, 1),
+        sampler_version: int | None = None,
     ) -> None:
         if split == "heldout":
             raise UsageError("a stream is for training, and the heldout split is not. Use train, dev or test")
@@ -50,6 +52,7 @@ class TaskStream(Iterator[Item]):
             "seed": seed,
             "split": split,
             "rulebook": rulebook,
+            "sampler_version": get_rulebook(rulebook, sampler_version).version,
             "templates": None if templates is None else os.fspath(templates),
             "style": style,
             "locale": locale,
@@ -92,9 +95,9 @@ class TaskStream(Iterator[Item]):
     @classmethod
     def resume(cls, state: Mapping[str, Any]) -> Self:
         require_format(state, "stream", FORMAT_VERSION, "the stream's state")
-        stream = cls(
-            **{key: value for key, value in state.items() if key not in ("format_version", "position")}
-        )
+        options = {key: value for key, value in state.items() if key not in ("format_version", "position")}
+        # The first release saved no version, and had only one.
+        stream = cls(**{"sampler_version": 1, **options})
         stream._position = int(state["position"])
         return stream
 
@@ -102,7 +105,7 @@ class TaskStream(Iterator[Item]):
         """Rows as `export --format hf` writes them. Reading moves this stream on, and follows its mix."""
         check_mode(mode)
         with needs("hf"):
-            from datasets import Features, IterableDataset
+            from datasets import Features, IterableDataset, List, Value
 
         reader = os.getpid()
 
@@ -114,7 +117,8 @@ class TaskStream(Iterator[Item]):
             for item in self:
                 yield task_row(self._suite, item, mode)
 
-        features = Features._from_yaml_list([{"name": name, **kind} for name, kind in FEATURES.items()])
+        features = Features({name: Value(kind.get("dtype", "null")) for name, kind in FEATURES.items()})
+        features["prompt"] = List({part["name"]: Value(part["dtype"]) for part in FEATURES["prompt"]["list"]})
         dataset: IterableDataset = IterableDataset.from_generator(rows, features=features)
         return dataset
 

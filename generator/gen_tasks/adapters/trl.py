@@ -3,79 +3,80 @@
 Both take the rows of `export --format hf`, or of `TaskStream.dataset`.
 """
 
+import copyreg
 from collections.abc import Callable, Sequence
+from functools import cache
+from inspect import Parameter, Signature
 from statistics import fmean
-from typing import TypeVar
+from typing import Any
 
 import orjson
 
-from gen_tasks.adapters.scoring import COMMON_METRICS, grade_episode, metrics, replay
+from gen_tasks.adapters.scoring import COMMON_METRICS, metrics, replay
+from gen_tasks.core.chat import FunctionSpec
 from gen_tasks.core.errors import UsageError
 from gen_tasks.core.records import Json
 from gen_tasks.exports.rows import read_item, row_names_note
-from gen_tasks.gym.episode import Episode
+from gen_tasks.gym.episode import Episode, shared_tools
+from gen_tasks.gym.grader import grade_attempt
 from gen_tasks.rulebooks import get_rulebook
-from gen_tasks.task_types.tools import tool_specs
 
 __all__ = ["payroll_environment", "payroll_reward"]
 
-F = TypeVar("F", bound=Callable[..., str])
-
-_FUNCTIONS = {spec["function"]["name"]: spec["function"] for spec in tool_specs([], searchable=True)}
+_TYPES = {"string": str, "integer": int}
 
 
-def _tool(method: F) -> F:
-    """TRL reads a tool's schema from its signature and its docstring. Write that from our own spec."""
-    function = _FUNCTIONS[method.__name__]
-    parameters = function["parameters"]["properties"]
-    arguments = "".join(f"\n    {name}: {schema['description']}" for name, schema in parameters.items())
-    method.__doc__ = function["description"] + (f"\n\nArgs:{arguments}" if arguments else "")
-    return method
+class _EnvironmentClass(type):
+    """The classes are made at run time, so pickle needs this type to know how to make one again."""
 
 
 class _Environment:
-    """TRL offers the model every public method but `reset`. So there are no others, and no answer is kept."""
+    """TRL offers the model every public method but `reset`. So it has only tools, and keeps no answer."""
 
-    _searchable = False
+    _rulebook: str
     _episode: Episode
 
     def reset(self, *, rulebook: str, task_json: str, **_: object) -> str:
         """TRL adds what this returns to the user's message."""
-        rules = get_rulebook(rulebook)
-        if rules.searchable != self._searchable:
-            raise UsageError(f"this row needs other tools: use payroll_environment({rulebook!r})")
         task = orjson.loads(task_json)
-        self._episode = Episode(task, rules, "")
+        self._episode = Episode(task, get_rulebook(rulebook), "")
+        if rulebook != self._rulebook:
+            raise UsageError(f"this row needs other tools: use payroll_environment({rulebook!r})")
         return row_names_note(task)
 
-    @_tool
-    def list_documents(self) -> str:
-        return self._episode.call("list_documents")
 
-    @_tool
-    def read_document(self, document_id: str) -> str:
-        return self._episode.call("read_document", {"document_id": document_id})
+def _method(function: FunctionSpec) -> Callable[..., str]:
+    """A tool as a method, from whose signature and docstring TRL reads the tool's schema back."""
+    schemas, kind = function["parameters"]["properties"], Parameter.POSITIONAL_OR_KEYWORD
+    types = {name: _TYPES[schema["type"]] for name, schema in schemas.items()}
+    parameters = [
+        Parameter(name, kind, default=schema.get("default", Parameter.empty), annotation=types[name])
+        for name, schema in schemas.items()
+    ]
+    signature = Signature([Parameter("self", kind), *parameters], return_annotation=str)
 
-    @_tool
-    def lookup_reference(self, reference: str) -> str:
-        return self._episode.call("lookup_reference", {"reference": reference})
+    def call(*positional: Any, **named: Any) -> str:
+        arguments = signature.bind(*positional, **named).arguments
+        episode: Episode = arguments.pop("self")._episode
+        return episode.call(function["name"], arguments)
 
-    @_tool
-    def calculate(self, program: str) -> str:
-        return self._episode.call("calculate", {"program": program})
-
-
-class _SearchableEnvironment(_Environment):
-    _searchable = True
-
-    @_tool
-    def search_documents(self, text: str, page: int = 1) -> str:
-        return self._episode.call("search_documents", {"text": text, "page": page})
+    described = "".join(f"\n    {name}: {schema['description']}" for name, schema in schemas.items())
+    call.__doc__ = function["description"] + (f"\n\nArgs:{described}" if described else "")
+    call.__name__, call.__annotations__ = function["name"], types | {"return": str}
+    vars(call)["__signature__"] = signature
+    return call
 
 
-def payroll_environment(rulebook: str = "monthly") -> type[_Environment]:
+@cache
+def payroll_environment(rulebook: str = "monthly") -> _EnvironmentClass:
     """The `environment_factory` for a rulebook's tasks."""
-    return _SearchableEnvironment if get_rulebook(rulebook).searchable else _Environment
+    tools = {
+        spec["function"]["name"]: _method(spec["function"]) for spec in shared_tools(get_rulebook(rulebook))
+    }
+    return _EnvironmentClass("Environment", (_Environment,), {**tools, "_rulebook": rulebook})
+
+
+copyreg.pickle(_EnvironmentClass, lambda made: (payroll_environment, (vars(made)["_rulebook"],)))
 
 
 def payroll_reward(
@@ -94,7 +95,7 @@ def payroll_reward(
         messages = (
             [{"role": "assistant", "content": completion}] if isinstance(completion, str) else completion
         )
-        figures.append(metrics(grade_episode(rules, item, replay(rules, item.task, messages))))
+        figures.append(metrics(grade_attempt(rules, item, replay(rules, item.task, messages))))
     if log_metric and figures:
         for name in COMMON_METRICS:
             log_metric(f"payroll/{name}", fmean(figure[name] for figure in figures))

@@ -6,15 +6,14 @@ from typing import Any, Literal
 
 import orjson
 
-from gen_tasks.adapters.scoring import grade_episode, metrics, replay
+from gen_tasks.adapters.scoring import metrics, replay
 from gen_tasks.adapters.source import open_tasks
 from gen_tasks.core.errors import needs
 from gen_tasks.core.jsontext import to_text
 from gen_tasks.core.records import Answer, Item, Json, Task
 from gen_tasks.gym.episode import CUT_OFF, Episode
+from gen_tasks.gym.grader import grade_attempt
 from gen_tasks.rulebooks import get_rulebook
-from gen_tasks.task_types.solve.prompts import user_message
-from gen_tasks.task_types.tools import Toolbox
 
 with needs("verifiers"):
     import verifiers.v1 as vf
@@ -41,7 +40,7 @@ class PayrollTools(vf.Toolset[vf.ToolsetConfig]):
     TOOL_PREFIX = None
 
     async def setup_task(self, task: PayrollData) -> None:
-        self._toolbox = Toolbox(task.case, get_rulebook(task.rulebook).searchable)
+        self._toolbox = Episode(task.case, get_rulebook(task.rulebook), "").toolbox
 
     def register(self, mcp: MCPServer) -> None:
         # `add_tool` would derive schemas from signatures, and word the errors of bad arguments itself.
@@ -75,7 +74,7 @@ class PayrollTask(vf.Task[PayrollData, vf.State, PayrollTaskConfig]):
 
     @vf.reward
     async def payroll(self, trace: vf.Trace) -> float:
-        grade = grade_episode(get_rulebook(self.data.rulebook), self._solved(), self._replay(trace))
+        grade = grade_attempt(get_rulebook(self.data.rulebook), self._solved(), self._replay(trace))
         figures = metrics(grade)
         score = figures.pop("score")
         trace.record_metrics(figures)
@@ -135,7 +134,7 @@ class PayrollTaskset(vf.Taskset[PayrollTask, PayrollConfig]):
     def load(self) -> Iterator[PayrollTask]:
         tasks = open_tasks(**self.config.model_dump(exclude=set(vf.TasksetConfig.model_fields)))
         for task, _ in tasks:
-            text = user_message(task, self.config.task.mode)
+            text = Episode(task, tasks.rulebook, "", mode=self.config.task.mode).messages[1]["content"]
             data = PayrollData(
                 id=task["id"],
                 system_prompt=tasks.rulebook_text,

@@ -3,18 +3,24 @@
 from typing import Any, NamedTuple
 
 from gen_tasks.core import schema
+from gen_tasks.rulebooks import AnyRulebook
+from gen_tasks.task_types import task_type_of
 
 
 class ItemFault(NamedTuple):
     part: str  # "task", "answer" or "expected"
     schema_name: str
-    fault: schema.Fault
+    cause: schema.Fault
 
 
 class ItemCheck:
-    def __init__(self, rulebook: str) -> None:
-        self._task, self._reply = f"{rulebook}-task", f"{rulebook}-reply"
-        self._accepts = tuple(map(schema.accepts, (self._task, "answer", self._reply)))
+    def __init__(self, rulebook: AnyRulebook) -> None:
+        self._schemas = (
+            rulebook.task_schema,
+            schema.load("answer"),
+            task_type_of(rulebook).reply_format.schema,
+        )
+        self._accepts = tuple(one.accepts for one in self._schemas)
 
     def fault(self, task: Any, answer: Any) -> ItemFault | None:
         """The first part that breaks its schema. Every task comes here, so the fast test is first."""
@@ -23,14 +29,9 @@ class ItemCheck:
             if task_ok(task) and answer_ok(answer) and reply_ok(answer["expected"]):
                 return None
         except (ValueError, RecursionError):
-            pass  # `fault` has the words for it.
-        return (
-            _fault("task", self._task, task)
-            or _fault("answer", "answer", answer)
-            or _fault("expected", self._reply, answer["expected"])
-        )
-
-
-def _fault(part: str, schema_name: str, value: Any) -> ItemFault | None:
-    fault = schema.fault(schema_name, value)
-    return None if fault is None else ItemFault(part, schema_name, fault)
+            pass  # `Schema.fault` reports it below.
+        values = task, answer, answer.get("expected") if isinstance(answer, dict) else None
+        for part, one, value in zip(("task", "answer", "expected"), self._schemas, values, strict=True):
+            if cause := one.fault(value):
+                return ItemFault(part, one.name, cause)
+        return None

@@ -1,13 +1,13 @@
 """manifest.json: what a bundle holds, and the recipe that makes it again."""
 
+import hashlib
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypedDict
-
-import orjson
+from typing import NotRequired, TypedDict
 
 from gen_tasks.core.errors import GenTasksError
+from gen_tasks.core.files import file_errors, json_file
 from gen_tasks.core.records import Answer
 from gen_tasks.core.versioned import read_versioned
 
@@ -49,6 +49,7 @@ class Counts(TypedDict):
 
 class Manifest(TypedDict):
     format_version: int
+    gen_tasks_version: NotRequired[str]
     canary: str
     rulebook: str
     shard: Shard | None
@@ -86,16 +87,16 @@ def shard_range(count: int, shard: Shard | None) -> range:
     return range(count * (shard["index"] - 1) // shard["of"], count * shard["index"] // shard["of"])
 
 
-def encode_manifest(manifest: Manifest) -> bytes:
-    return orjson.dumps(manifest, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
+def digest_of(manifest: Manifest) -> str:
+    """The package's version is left out, since the same bundle is the same whichever release wrote it."""
+    content = {key: value for key, value in manifest.items() if key != "gen_tasks_version"}
+    return hashlib.sha256(json_file(content)).hexdigest()
 
 
 def read_manifest(path: Path) -> Manifest:
     """The manifest at `path`, which is the file or its bundle's folder."""
-    try:
+    with file_errors("read", path):
         file = _manifest_file(path)
-    except OSError as error:
-        raise GenTasksError(f"cannot read {path}: {error.strerror}") from error
     manifest: Manifest = read_versioned(file, "manifest", FORMAT_VERSION)
     return manifest
 

@@ -22,7 +22,13 @@ def merge(
     if any(shard.path.resolve() == Path(out).resolve() for shard in ordered):
         raise UsageError(f"{out} is one of the shards. Choose another --out")
     first = ordered[0]
-    spec = BundleSpec(first.rulebook.name, first.rulebook_text, first.manifest["recipe"])
+    spec = BundleSpec(
+        first.rulebook.name,
+        first.rulebook_text,
+        first.manifest["recipe"],
+        None,
+        first.manifest.get("gen_tasks_version"),
+    )
     return write_bundle(Path(out), spec, _chunks(ordered), force)
 
 

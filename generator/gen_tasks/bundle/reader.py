@@ -1,6 +1,5 @@
 """A bundle on disk, read lazily."""
 
-import hashlib
 import os
 from array import array
 from collections.abc import Iterator, Sequence
@@ -9,13 +8,15 @@ from itertools import accumulate, zip_longest
 from pathlib import Path
 from typing import Any
 
+import orjson
+
 from gen_tasks.bundle.item_check import ItemCheck
-from gen_tasks.bundle.manifest import ANSWERS, MANIFEST, RULEBOOK_TEXT, TASKS, encode_manifest, read_manifest
+from gen_tasks.bundle.manifest import ANSWERS, MANIFEST, RULEBOOK_TEXT, TASKS, digest_of, read_manifest
 from gen_tasks.bundle.seek import line_at, line_holding
 from gen_tasks.core.errors import GenTasksError, clip
-from gen_tasks.core.files import opened, parse_line, raw_lines, read_text
+from gen_tasks.core.files import raw_lines, read_bytes, sha256_of
 from gen_tasks.core.records import Item, LazyItems
-from gen_tasks.rulebooks import get_rulebook, rulebook_names
+from gen_tasks.rulebooks import get_rulebook
 
 _ID_LENGTH = 16
 
@@ -29,11 +30,11 @@ class Bundle(LazyItems):
             hint = f", such as {self.path.parent}" if self.path.with_name(MANIFEST).exists() else ""
             raise GenTasksError(f"{self.path} is a file. A bundle is a folder{hint}")
         self.manifest = read_manifest(self.path)
-        name = self.manifest["rulebook"]
-        if name not in rulebook_names():
-            raise GenTasksError(f"{self.path} needs the rulebook {clip(name)}, which this gen-tasks lacks")
-        self.rulebook = get_rulebook(name)
-        self._check = ItemCheck(name)
+        recipe = self.manifest["recipe"]
+        self.rulebook = get_rulebook(
+            self.manifest["rulebook"], recipe["sampler_version"] if recipe else None, self.path
+        )
+        self._check = ItemCheck(self.rulebook)
 
     def __repr__(self) -> str:
         return f"Bundle({str(self.path)!r})"
@@ -43,12 +44,12 @@ class Bundle(LazyItems):
 
     @cached_property
     def rulebook_text(self) -> str:
-        return read_text(self.path / RULEBOOK_TEXT)
+        return read_bytes(self.path / RULEBOOK_TEXT).decode("utf-8-sig", errors="replace")
 
     @cached_property
     def digest(self) -> str:
         """The bundle's hash: that of its manifest, which holds those of the other files."""
-        return hashlib.sha256(encode_manifest(self.manifest)).hexdigest()
+        return digest_of(self.manifest)
 
     @property
     def split(self) -> str | None:
@@ -98,11 +99,11 @@ class Bundle(LazyItems):
 
     def _hash_faults(self) -> Iterator[str]:
         for name, expected in self.manifest["files"].items():
-            with opened(self.path / name) as file:
-                if hashlib.file_digest(file, "sha256").hexdigest() != expected:
-                    file.seek(0)
-                    crlf = " (it has Windows line ends)" if b"\r\n" in file.read(1 << 16) else ""
-                    yield f"{self.path / name}: its SHA-256 is not the manifest's, so it was changed{crlf}"
+            if sha256_of(self.path / name) != expected:
+                crlf = (
+                    " (it has Windows line ends)" if b"\r\n" in read_bytes(self.path / name, 1 << 16) else ""
+                )
+                yield f"{self.path / name}: its SHA-256 is not the manifest's, so it was changed{crlf}"
 
     @cached_property
     def _offsets(self) -> dict[str, Sequence[int]]:
@@ -119,7 +120,7 @@ class Bundle(LazyItems):
         if fault := self._check.fault(task, answer):
             file = self.path / (TASKS if fault.part == "task" else ANSWERS)
             within = "expected: " if fault.part == "expected" else ""
-            raise GenTasksError(f"{file}:{number}: {within}{fault.fault}")
+            raise GenTasksError(f"{file}:{number}: {within}{fault.cause}")
         if task["id"] != answer["id"]:
             raise GenTasksError(
                 f"{self.path / ANSWERS}:{number}: this answer is for {answer['id']}, "
@@ -130,11 +131,12 @@ class Bundle(LazyItems):
     def _parse(self, line: bytes | None, name: str, number: int) -> Any:
         if line is None:
             raise GenTasksError(f"{self.path / name}:{number}: the file ends too early")
-        return parse_line(line, self._paths[name], number)
-
-    @cached_property
-    def _paths(self) -> dict[str, Path]:
-        return {name: self.path / name for name in (TASKS, ANSWERS)}
+        try:
+            return orjson.loads(line)
+        except orjson.JSONDecodeError as error:
+            raise GenTasksError(
+                f"{self.path / name}:{number}: not valid JSON: {error.msg} (column {error.pos + 1})"
+            ) from None
 
 
 def as_bundle(source: Bundle | str | os.PathLike[str]) -> Bundle:

@@ -9,7 +9,7 @@ from gen_tasks.bundle.manifest import ANSWERS, MANIFEST, TASKS, Tally, shard_ran
 from gen_tasks.bundle.reader import Bundle, as_bundle
 from gen_tasks.core.duplicates import DuplicateFinder
 from gen_tasks.core.errors import CaseError, GenTasksError, clip
-from gen_tasks.core.records import Answer, Item, Json, Task, level_of, level_tag
+from gen_tasks.core.records import Answer, Item, Task, level_of, level_tag
 from gen_tasks.rulebooks import AnyRulebook
 
 MAX_FAULTS = 100
@@ -126,22 +126,12 @@ def _check_document_ids(task: Task) -> None:
 def _answer_fault(rulebook: AnyRulebook, case: Any, answer: Answer) -> str | None:
     right = rulebook.solve(case)
     if answer["expected"] != right:
-        return f"the answer is wrong: {disagreement(rulebook, answer['expected'], right)}"
+        return f"the answer is wrong: {rulebook.reply_format.disagreement(answer['expected'], right)}"
     for mistake in answer["exposes"]:
         if mistake not in rulebook.mistakes or rulebook.solve(case, mistake) == right:
             return f"the task does not expose {clip(mistake)}"
+    # A rulebook may have gained tags since the bundle was written, so only the stored ones must hold.
     tags = rulebook.tags(case)
-    if answer["tags"] != tags and answer["tags"] != [level_tag(level_of(answer) or 0), *tags]:
+    if answer["tags"] != tags and set(answer["tags"]) - {level_tag(level_of(answer) or 0), *tags}:
         return f"the tags are not those of the case, which has {', '.join(tags)}"
     return None
-
-
-def disagreement(rulebook: AnyRulebook, stated: Json, right: Json) -> str:
-    """The first value in which a well-formed answer differs from the oracle's."""
-    theirs = rulebook.fields(stated)
-    for name, field in rulebook.fields(right).items():
-        if name not in theirs or theirs[name].value != field.value:
-            found = clip(theirs[name].value) if name in theirs else "missing"
-            return f"{name} is {found}, but the oracle gives {clip(field.value)}"
-    key = next(key for key in {**right, **stated} if stated.get(key) != right.get(key))
-    return f"{key} is {clip(stated.get(key))}, but the oracle gives {clip(right.get(key))}"

@@ -7,29 +7,17 @@ from typing import NamedTuple
 
 import orjson
 
+from gen_tasks.bundle import manifest as manifests
 from gen_tasks.bundle.item_check import ItemCheck
-from gen_tasks.bundle.manifest import (
-    ANSWERS,
-    BUNDLE_FILES,
-    CANARY,
-    FORMAT_VERSION,
-    MANIFEST,
-    RULEBOOK_TEXT,
-    TASKS,
-    Counts,
-    Manifest,
-    Recipe,
-    Shard,
-    Tally,
-    encode_manifest,
-    read_manifest,
-)
+from gen_tasks.bundle.manifest import ANSWERS, BUNDLE_FILES, CANARY, MANIFEST, RULEBOOK_TEXT, TASKS, Manifest
 from gen_tasks.bundle.reader import Bundle
 from gen_tasks.core import schema
 from gen_tasks.core.errors import GenTasksError
-from gen_tasks.core.files import MAX_LINE_BYTES
+from gen_tasks.core.files import MAX_LINE_BYTES, json_file, read_bytes
 from gen_tasks.core.folders import publish, refuse_other_files, staged
 from gen_tasks.core.records import Item
+from gen_tasks.core.version import VERSION
+from gen_tasks.rulebooks import AnyRulebook
 
 
 class Chunk(NamedTuple):
@@ -37,7 +25,7 @@ class Chunk(NamedTuple):
 
     tasks: bytes
     answers: bytes
-    counts: Counts
+    counts: manifests.Counts
 
 
 class BundleSpec(NamedTuple):
@@ -45,17 +33,18 @@ class BundleSpec(NamedTuple):
 
     rulebook: str
     rulebook_text: str
-    recipe: Recipe | None = None
-    shard: Shard | None = None
+    recipe: manifests.Recipe | None = None
+    shard: manifests.Shard | None = None
+    gen_tasks_version: str | None = VERSION  # a bundle that is made again keeps its own, or its lack of one
 
 
-def encode(items: Iterable[Item], rulebook: str) -> Chunk:
+def encode(items: Iterable[Item], rulebook: AnyRulebook) -> Chunk:
     check = ItemCheck(rulebook)
-    tasks, answers, tally = bytearray(), bytearray(), Tally()
+    tasks, answers, tally = bytearray(), bytearray(), manifests.Tally()
     for task, answer in items:
         if fault := check.fault(task, answer):
             raise GenTasksError(
-                f"scenario {answer['scenario']!r} breaks the {fault.schema_name} schema: {fault.fault}"
+                f"scenario {answer['scenario']!r} breaks the {fault.schema_name} schema: {fault.cause}"
             )
         line = orjson.dumps(task, option=orjson.OPT_APPEND_NEWLINE)
         if len(line) > MAX_LINE_BYTES:
@@ -93,7 +82,7 @@ def write_bundle(
 def _fill(stage: Path, spec: BundleSpec, chunks: Iterable[Chunk]) -> Manifest:
     text = spec.rulebook_text.encode()
     (stage / RULEBOOK_TEXT).write_bytes(text)
-    tasks_hash, answers_hash, tally = hashlib.sha256(), hashlib.sha256(), Tally()
+    tasks_hash, answers_hash, tally = hashlib.sha256(), hashlib.sha256(), manifests.Tally()
     with (stage / TASKS).open("wb") as tasks, (stage / ANSWERS).open("wb") as answers:
         for chunk in chunks:
             tasks.write(chunk.tasks)
@@ -102,7 +91,8 @@ def _fill(stage: Path, spec: BundleSpec, chunks: Iterable[Chunk]) -> Manifest:
             answers_hash.update(chunk.answers)
             tally.add(chunk.counts)
     manifest: Manifest = {
-        "format_version": FORMAT_VERSION,
+        "format_version": manifests.FORMAT_VERSION,
+        "gen_tasks_version": spec.gen_tasks_version or "",
         "canary": CANARY,
         "rulebook": spec.rulebook,
         "shard": spec.shard,
@@ -114,8 +104,10 @@ def _fill(stage: Path, spec: BundleSpec, chunks: Iterable[Chunk]) -> Manifest:
         },
         "recipe": spec.recipe,
     }
+    if spec.gen_tasks_version is None:
+        del manifest["gen_tasks_version"]
     schema.require("manifest", manifest, "the new manifest")
-    (stage / MANIFEST).write_bytes(encode_manifest(manifest))
+    (stage / MANIFEST).write_bytes(json_file(manifest))
     return manifest
 
 
@@ -142,10 +134,7 @@ def check_target(out: Path, spec: BundleSpec, force: bool) -> tuple[str, ...]:
 
 def _holds_bundle(folder: Path) -> bool:
     """Going by the canary, so that a damaged bundle can still be replaced."""
-    if not (folder / MANIFEST).is_file():
-        return False
-    with (folder / MANIFEST).open("rb") as file:
-        return CANARY.encode() in file.read(1024 * 1024)
+    return (folder / MANIFEST).is_file() and CANARY.encode() in read_bytes(folder / MANIFEST, 1024 * 1024)
 
 
 def _in_the_way(path: Path) -> GenTasksError:
@@ -160,7 +149,7 @@ def _different(out: Path, what: str = "different") -> GenTasksError:
 
 def _require_same_recipe(out: Path, spec: BundleSpec) -> None:
     try:
-        existing = read_manifest(out)
+        existing = manifests.read_manifest(out)
     except GenTasksError:
         raise _different(out, "damaged") from None
     if (existing["recipe"], existing["shard"]) != (spec.recipe, spec.shard):
@@ -169,7 +158,7 @@ def _require_same_recipe(out: Path, spec: BundleSpec) -> None:
 
 def _require_same(out: Path, manifest: Manifest) -> None:
     existing = Bundle(out)
-    if existing.manifest != manifest:
+    if existing.digest != manifests.digest_of(manifest):
         raise _different(out)
     try:
         existing.verify()

@@ -12,6 +12,7 @@ import click
 
 from gen_tasks.cli.console import say
 from gen_tasks.core.errors import GenTasksError, UsageError, one_of
+from gen_tasks.core.version import VERSION
 
 # Each command's module, imported only when the command runs.
 _COMMANDS = {
@@ -85,7 +86,7 @@ def _fail(message: str, status: int) -> int:
     cls=_Commands,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-@click.version_option(package_name="gen-tasks")
+@click.version_option(VERSION, prog_name="gen-tasks")
 def group() -> None:
     """Generate checked benchmark suites for tool-using agents, run models on them, and report.
 

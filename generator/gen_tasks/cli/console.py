@@ -10,7 +10,6 @@ from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any, Protocol
 
 import click
-import orjson
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -31,11 +30,8 @@ def say(message: str) -> None:
 
 
 def print_json(value: Any) -> None:
-    try:
-        click.echo(orjson.dumps(value, option=orjson.OPT_INDENT_2).decode())
-    except orjson.JSONEncodeError:
-        # A path that is not UTF-8, which only the standard library will escape.
-        click.echo(json.dumps(value, indent=2, default=str))
+    # Half a surrogate pair, from a path that is not UTF-8, is written as its JSON escape.
+    click.echo(json.dumps(value, indent=2, ensure_ascii=False).encode(errors="backslashreplace").decode())
 
 
 def _width(text: str) -> int:

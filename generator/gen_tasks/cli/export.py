@@ -7,7 +7,7 @@ from gen_tasks.cli import options
 from gen_tasks.cli.console import printable, progress
 from gen_tasks.core.errors import many
 from gen_tasks.exports.dataset import FORMATS, export
-from gen_tasks.task_types.solve.prompts import MODES
+from gen_tasks.task_types.base import MODES
 
 
 @click.command("export")

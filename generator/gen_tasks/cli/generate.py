@@ -62,7 +62,7 @@ def command(
         lacks = many(len(absent), "scenario")
         say(f"note: the whole mix takes {whole:,} tasks, so this suite lacks {lacks}{named}")
     if choices["templates"] and not choices["scenarios"]:
-        own = catalog.own(choices["templates"], suite.rulebook.name)
+        own = catalog.own(choices["templates"], suite.rulebook)
         for name in sorted(own.keys() - suite.recipe["scenarios"].keys()):
             level = own[name].levels[0]
             say(f"note: scenario {name!r} is left out, as it needs another level, such as --level {level}")

@@ -8,13 +8,15 @@ from gen_tasks.bundle.reader import Bundle
 from gen_tasks.cli import grading, options
 from gen_tasks.core.errors import UsageError
 from gen_tasks.core.jsontext import to_text
-from gen_tasks.gym.grader import Grade, Judge
-from gen_tasks.results.folder import INFO, ROLLOUTS, read_header, require_room
+from gen_tasks.results.files import INFO, ROLLOUTS, read_header
 from gen_tasks.results.info import RunInfo
 from gen_tasks.results.rollouts import Rollout
 from gen_tasks.results.run import Run
+from gen_tasks.results.writer import require_room
+from gen_tasks.rulebooks.reply_format import Judge
 from gen_tasks.runner.replies import grade_replies
-from gen_tasks.task_types.solve.prompts import MODES
+from gen_tasks.task_types.base import MODES
+from gen_tasks.task_types.grades import Grade
 
 _PRINTED = ("id", "task", "rollout", *Grade.__annotations__)
 
@@ -46,8 +48,8 @@ def command(
         require_room(out, resume=False)
     info, bundle = _origin(source, replies)
     bundle.verify()
-    info = replace(
-        info, model=model or info.model, mode=mode or info.mode, judge=judge_choices["judge_model"]
+    info = replace(info, model=model or info.model, mode=mode or info.mode).graded_now(
+        judge_choices["judge_model"]
     )
     kept: list[Rollout] = []
     with grading.runner_notes(), grading.opened_judge(bundle.rulebook, **judge_choices) as judge:

@@ -15,9 +15,9 @@ from gen_tasks.cli.options import F
 from gen_tasks.core.errors import GenTasksError, UsageError, many
 
 if TYPE_CHECKING:
-    from gen_tasks.gym.grader import Judge
     from gen_tasks.results.run import Run
     from gen_tasks.rulebooks import AnyRulebook
+    from gen_tasks.rulebooks.reply_format import Judge
 
 # JSON escapes the other control characters itself.
 _STEERS_TERMINAL = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
@@ -28,7 +28,7 @@ def print_json_text(text: str) -> None:
 
 
 def open_bundle(path: Path) -> Bundle:
-    from gen_tasks.results.folder import BUNDLE, INFO
+    from gen_tasks.results.files import BUNDLE, INFO
 
     if (path / INFO).is_file():
         raise GenTasksError(f"{path} is a run, not a bundle. Its bundle is {path / BUNDLE}")
@@ -77,7 +77,7 @@ def opened_judge(
         return
     if not (judge_model and judge_base_url):
         raise UsageError("a judge needs both --judge-model and --judge-base-url")
-    if not rulebook.grades_explanations:
+    if not rulebook.reply_format.check_explanation:
         raise UsageError(f"the {rulebook.name} rulebook does not mark explanations, so it takes no judge")
     from gen_tasks.runner.chat.endpoint import Endpoint
     from gen_tasks.runner.chat.judge import ModelJudge
@@ -87,7 +87,7 @@ def opened_judge(
 
 
 def print_summary(run: "Run") -> None:
-    from gen_tasks.results.stats import summarize
+    from gen_tasks.results.stats.summary import summarize
     from gen_tasks.results.summary_text import summary_lines
 
     click.echo(printable("\n".join(summary_lines(summarize(run)))))

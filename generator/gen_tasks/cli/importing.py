@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from gen_tasks.cli import options
-from gen_tasks.rulebooks.monthly.importer import import_cases
+from gen_tasks.suite.importing import import_cases
 
 
 @click.command("import")

@@ -10,8 +10,8 @@ from gen_tasks.bundle.reader import Bundle
 from gen_tasks.cli import options
 from gen_tasks.cli.console import say
 from gen_tasks.core.errors import UsageError, many
-from gen_tasks.results.folder import RunWriter
 from gen_tasks.results.info import RunInfo
+from gen_tasks.results.writer import RunWriter
 
 _HOST, _PORT = "127.0.0.1", 8765
 

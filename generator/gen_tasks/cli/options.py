@@ -40,7 +40,11 @@ workers = click.option(
     "--workers", type=int, metavar="N", help="Processes to use.  [default: by count and cores]"
 )
 rulebook = click.option(
-    "--rulebook", default="monthly", show_default=True, metavar="NAME", help="monthly or annual."
+    "--rulebook",
+    default="monthly",
+    show_default=True,
+    metavar="NAME",
+    help="monthly, annual, or one installed.",
 )
 
 

@@ -5,7 +5,7 @@ import click
 from gen_tasks.cli import options
 from gen_tasks.cli.console import printable, progress, say
 from gen_tasks.core.errors import many
-from gen_tasks.results.folder import INFO
+from gen_tasks.results.files import INFO
 from gen_tasks.results.run import Run
 
 _INSPECT_LOGS = (".eval", ".json")

@@ -9,12 +9,12 @@ import click
 from gen_tasks.cli import grading, model_options, options
 from gen_tasks.cli.console import Advance, print_json, progress, say
 from gen_tasks.core.errors import UsageError, many
-from gen_tasks.gym.agents import AGENTS
-from gen_tasks.gym.episode import Agent
-from gen_tasks.results.rollouts import Rollout, RunStopped, cost_of
-from gen_tasks.results.stats import summarize
+from gen_tasks.gym.agents import Agent, RunStopped
+from gen_tasks.results.rollouts import Rollout, cost_of
+from gen_tasks.results.stats.summary import summarize
 from gen_tasks.runner.loop import RunOptions, run_agent
-from gen_tasks.task_types.solve.prompts import MODES
+from gen_tasks.task_types.base import MODES
+from gen_tasks.task_types.solve.agents import AGENTS
 
 _COUNT = click.IntRange(min=1)
 _ROLLOUTS_OF_A_MODEL = 3

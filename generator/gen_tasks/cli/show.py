@@ -10,6 +10,7 @@ from gen_tasks.bundle.reader import Bundle
 from gen_tasks.cli import options
 from gen_tasks.cli.console import print_json, print_table, printable
 from gen_tasks.core.errors import CaseError, GenTasksError
+from gen_tasks.task_types import task_type_of
 
 
 @click.command("show")
@@ -23,9 +24,9 @@ def command(bundle: Path, task: str, as_json: bool) -> None:
     """
     opened = Bundle(bundle)
     index, (shown, answer) = opened.find(task)
-    rulebook = opened.rulebook
+    task_type = task_type_of(opened.rulebook)
     try:
-        steps = rulebook.explain(rulebook.read(shown))
+        steps = task_type.solution(shown)
     except CaseError as error:
         raise GenTasksError(f"{opened.path / TASKS}:{index + 1}: {error}") from None
     if as_json:
@@ -59,7 +60,9 @@ def command(bundle: Path, task: str, as_json: bool) -> None:
     for step in steps:
         click.echo(printable(f"  {step.clause:<4}{step.text}"))
     _heading("Expected")
-    expected = {name: field.value for name, field in rulebook.fields(answer["expected"]).items()}
+    expected = {
+        name: field.value for name, field in task_type.reply_format.fields(answer["expected"]).items()
+    }
     _print_fields(expected | {key: value for key, value in answer["expected"].items() if key == "clauses"})
 
 

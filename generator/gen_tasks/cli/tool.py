@@ -15,8 +15,8 @@ from gen_tasks.gym.episode import Episode
 def command(bundle: Path, task: str, name: str, arguments: str) -> None:
     """Call one of a task's tools, and print what a model would get.
 
-    TASK is an id, or a number from 1. NAME is list_documents, read_document, lookup_reference, calculate or,
-    on annual tasks, search_documents. A bad call prints {"error": ...}, which is a result like any other.
+    TASK is an id, or a number from 1. An unknown NAME lists the task's tools.
+    A bad call prints {"error": ...}, which is a result like any other.
     """
     opened = open_bundle(bundle)
     _, item = opened.find(task)

@@ -1,71 +1,64 @@
-"""Reading text files as people save them, within the limit on a line's length."""
+"""Reading files: a user's in any common encoding, and our own as UTF-8."""
 
-import codecs
+import hashlib
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
+from math import inf
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import orjson
 
 from gen_tasks.core.errors import GenTasksError
 
 MAX_LINE_BYTES = 16 * 1024 * 1024
-
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[io.BufferedReader]:
+def file_errors(verb: str, path: Path) -> Iterator[None]:
     try:
-        file = path.open("rb")
+        yield
     except OSError as error:
-        raise GenTasksError(f"cannot read {path}: {error.strerror}") from error
-    with file:
-        yield file
+        raise GenTasksError(f"cannot {verb} {path}: {error.strerror or error}") from error
 
 
-def _encoding(head: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if head.startswith(mark):
-            return encoding
-    # UTF-16 without a mark shows as a zero beside the first character.
-    if len(head) >= 2 and head[:2].count(0) == 1:
-        return "utf-16-le" if head[0] else "utf-16-be"
-    return "utf-8-sig"
+def opened(path: Path) -> io.BufferedReader:
+    with file_errors("read", path):
+        return path.open("rb")
 
 
-@contextmanager
-def opened_text(path: Path, errors: str = "strict") -> Iterator[IO[str]]:
-    """The file as text with `\\n` line ends, whether it is UTF-8, UTF-16 or UTF-32."""
+def read_bytes(path: Path, limit: int = -1) -> bytes:
     with opened(path) as file:
-        try:
-            yield io.TextIOWrapper(file, _encoding(file.peek(4)), errors)
-        except UnicodeError:
-            raise GenTasksError(f"{path} is not UTF-8 or UTF-16 text. Save it as UTF-8") from None
+        return file.read(limit)
 
 
-def read_text(path: Path, max_characters: int = -1) -> str:
-    with opened_text(path) as file:
-        return file.read(max_characters)
+def read_user_text(path: Path, max_bytes: int = -1) -> str:
+    """A file that a user saved, with `\\n` line ends. Only its first `max_bytes` are read."""
+    from charset_normalizer import from_bytes
+
+    readings = from_bytes(
+        read_bytes(path, max_bytes), threshold=inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    )
+    # The library ranks readings by how much they look like prose, which secrets and tables do not.
+    best = min(readings, key=lambda one: ("\0" in str(one), one.encoding != "utf_8"), default=None)
+    if best is None:
+        raise GenTasksError(f"{path} is not UTF-8 or UTF-16 text. Save it as UTF-8")
+    return str(best).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _too_long(path: Path, number: int) -> GenTasksError:
     return GenTasksError(f"{path}:{number}: the line is over the limit of 16 MiB")
 
 
-def text_lines(path: Path, errors: str = "strict") -> Iterator[str]:
-    with opened_text(path, errors) as file:
-        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES + 1), ""), 1):
-            if len(line) > MAX_LINE_BYTES:
-                raise _too_long(path, number)
-            yield line
+def text_lines(text: str, path: Path) -> list[str]:
+    """Not `splitlines`, which also breaks at characters that JSON strings and cells may hold."""
+    lines = text.split("\n")
+    for number, line in enumerate(lines, 1):
+        if len(line) > MAX_LINE_BYTES:
+            raise _too_long(path, number)
+    return lines
 
 
 def raw_lines(path: Path, offset: int = 0) -> Iterator[bytes]:
@@ -78,10 +71,10 @@ def raw_lines(path: Path, offset: int = 0) -> Iterator[bytes]:
             yield line
 
 
-def parse_line(line: str | bytes, path: Path, number: int) -> Any:
-    try:
-        return orjson.loads(line)
-    except orjson.JSONDecodeError as error:
-        raise GenTasksError(
-            f"{path}:{number}: not valid JSON: {error.msg} (column {error.pos + 1})"
-        ) from None
+def sha256_of(path: Path) -> str:
+    with opened(path) as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def json_file(value: Any) -> bytes:
+    return orjson.dumps(value, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)

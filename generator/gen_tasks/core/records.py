@@ -3,7 +3,7 @@
 import re
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import Any, NamedTuple, TypedDict, overload
+from typing import Any, NamedTuple, NotRequired, TypedDict, overload
 
 Json = dict[str, Any]
 
@@ -19,13 +19,22 @@ class Task(TypedDict):
     references: list[Json]
 
 
+class Reply(TypedDict):
+    """The JSON object that an agent sends, or should send. A rulebook adds the keys of its own values."""
+
+    decision: str
+    reason_code: NotRequired[str]  # of a clarification
+    clauses: NotRequired[list[str]]  # graded if the expected reply has them
+    explanation: NotRequired[str]
+
+
 class Answer(TypedDict):
     """All that an agent must not see."""
 
     id: str
     scenario: str
     title: str
-    expected: Json
+    expected: Reply
     exposes: list[str]
     pair: str | None
     tags: list[str]

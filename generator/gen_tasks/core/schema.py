@@ -1,13 +1,14 @@
 """Validation against schemas/: jsonschema-rs decides, and the far slower jsonschema explains."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import jsonschema_rs
 import orjson
 
 from gen_tasks.core.errors import GenTasksError, clip, unknown
+from gen_tasks.core.records import Json
 from gen_tasks.core.resources import SCHEMAS
 
 
@@ -19,40 +20,43 @@ class Fault(NamedTuple):
         return f"{'.'.join(map(str, self.path))}: {self.cause}" if self.path else self.cause
 
 
-@cache
-def load(name: str) -> Any:
-    return orjson.loads((SCHEMAS / f"{name}.schema.json").read_bytes())
+class Schema:
+    """A JSON Schema that stands alone, so nothing is ever fetched."""
+
+    def __init__(self, name: str, definition: Json) -> None:
+        self.name = name
+        self.definition = definition
+
+    @cached_property
+    def accepts(self) -> Callable[[Any], bool]:
+        return jsonschema_rs.Draft202012Validator(self.definition).is_valid
+
+    def fault(self, value: Any) -> Fault | None:
+        """Where and why `value` breaks the schema, or None if it does not."""
+        try:
+            return None if self.accepts(value) else _explain(self.definition, value)
+        except (ValueError, RecursionError):
+            return Fault((), "it is nested too deeply, or holds text that is not valid Unicode")
 
 
 @cache
-def accepts(name: str) -> Callable[[Any], bool]:
-    """The fast test for schemas/<name>.schema.json. Every schema stands alone, so nothing is fetched."""
-    return jsonschema_rs.Draft202012Validator(load(name)).is_valid
-
-
-def fault(name: str, value: Any) -> Fault | None:
-    """Where and why `value` breaks the schema, or None if it does not."""
-    try:
-        if accepts(name)(value):
-            return None
-        return _explain(name, value)
-    except (ValueError, RecursionError):
-        return Fault((), "it is nested too deeply, or holds text that is not valid Unicode")
+def load(name: str) -> Schema:
+    return Schema(name, orjson.loads((SCHEMAS / f"{name}.schema.json").read_bytes()))
 
 
 def require(name: str, value: Any, where: str) -> None:
-    if found := fault(name, value):
+    if found := load(name).fault(value):
         raise GenTasksError(f"{where}: {found}")
 
 
-def _explain(name: str, value: Any) -> Fault:
+def _explain(definition: Json, value: Any) -> Fault:
     from jsonschema import Draft202012Validator
     from jsonschema.exceptions import best_match
 
-    error = best_match(Draft202012Validator(load(name)).iter_errors(value))
+    error = best_match(Draft202012Validator(definition).iter_errors(value))
     if error is None:
         # Python's `$` also matches before a final line break, and its `\d` matches any script's digits.
-        strict = next(jsonschema_rs.Draft202012Validator(load(name)).iter_errors(value))
+        strict = next(jsonschema_rs.Draft202012Validator(definition).iter_errors(value))
         return Fault(tuple(strict.instance_path), f"{clip(strict.instance)} does not have the required form")
     path = tuple(error.absolute_path)
     rules: Any = error.schema

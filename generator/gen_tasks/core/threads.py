@@ -51,8 +51,3 @@ def in_order(work: Callable[[JobT], ResultT], jobs: Iterable[JobT], width: int) 
         while due in waiting:
             yield waiting.pop(due)
             due += 1
-
-
-def width_for(agent_or_judge: object) -> int:
-    """One job at a time, unless it has a `concurrency` of its own, which says that it is thread-safe."""
-    return getattr(agent_or_judge, "concurrency", None) or 1

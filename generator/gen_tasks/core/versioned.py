@@ -7,9 +7,9 @@ from typing import Any
 
 from gen_tasks.core import schema
 from gen_tasks.core.errors import GenTasksError
-from gen_tasks.core.files import read_text
+from gen_tasks.core.files import read_bytes
 
-_MAX_CHARACTERS = 64 * 1024 * 1024
+_MAX_BYTES = 64 * 1024 * 1024
 
 
 def _number(text: str) -> float:
@@ -20,11 +20,13 @@ def _number(text: str) -> float:
 
 def read_versioned(path: Path, schema_name: str, newest: int) -> Any:
     try:
-        value = json.loads(read_text(path, _MAX_CHARACTERS), parse_float=_number)
+        value = json.loads(read_bytes(path, _MAX_BYTES), parse_float=_number)
     except json.JSONDecodeError as error:
         raise GenTasksError(f"{path}:{error.lineno}: not valid JSON: {error.msg}") from None
     except (ValueError, RecursionError):
-        raise GenTasksError(f"{path}: not valid JSON: it is too deep, or a number is too long") from None
+        raise GenTasksError(
+            f"{path}: not valid JSON: it is no text, is too deep, or has too long a number"
+        ) from None
     require_format(value, schema_name, newest, str(path))
     return value
 

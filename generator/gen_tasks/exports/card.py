@@ -10,11 +10,7 @@ from gen_tasks.bundle.manifest import CANARY
 from gen_tasks.bundle.reader import Bundle
 from gen_tasks.core.records import Json
 
-_INTRODUCTION = """\
-# gen-tasks payroll
-
-Synthetic payroll cases under a fictional rulebook, with exact answers. All names in them are made up."""
-
+_INTRODUCTION = "Synthetic cases under a rulebook, with exact answers. All names in them are made up."
 _MODES = {
     "tools": "The model reads each case through tools.",
     "inline": "Each case is whole in its prompt, and there are no tools.",
@@ -36,7 +32,7 @@ _COLUMNS = {
 | `data_source`, `agent_name` | `gen-tasks/` and the rulebook; verl's agent loop |
 | `prompt` | Chat messages: the rulebook's text, then the request |
 | `reward_model` | `ground_truth` is the expected reply with its labels, as JSON text |
-| `extra_info` | The task's id as `index`, the names of its tools, and the task as JSON text |""",
+| `extra_info` | The task's id as `index`, its tools' names, the task as JSON text, and its rulebook |""",
 }
 
 _WITHHELD = "Where answers are left out, `answer_json`, `scenario`, `decision` and `pair` are null."
@@ -54,13 +50,15 @@ _RECIPE_KEYS = (
 
 def card(index: Json, bundles: Sequence[Bundle], features: dict[str, Json]) -> str:
     parts = index["parts"]
+    title = f"gen-tasks {', '.join(dict.fromkeys(bundle.rulebook.name for bundle in bundles))}"
     splits = [
         f"| {part['split']} | `{part['file']}` | {bundle.rulebook.name} | {part['tasks']:,} "
         f"| {'included' if part['answers'] else 'left out'} |"
         for part, bundle in zip(parts, bundles, strict=True)
     ]
     sections = [
-        f"---\n{yaml.safe_dump(_header(parts, features), sort_keys=False)}---",
+        f"---\n{yaml.safe_dump(_header(title, parts, features), sort_keys=False)}---",
+        f"# {title}",
         f"{_INTRODUCTION}\n{_MODES[index['mode']]}",
         CANARY,
         "## Splits",
@@ -76,14 +74,14 @@ def card(index: Json, bundles: Sequence[Bundle], features: dict[str, Json]) -> s
     return "\n\n".join(sections) + "\n"
 
 
-def _header(parts: list[Json], features: dict[str, Json]) -> Json:
+def _header(title: str, parts: list[Json], features: dict[str, Json]) -> Json:
     files: dict[str, list[str]] = {}
     for part in parts:
         files.setdefault(part["split"], []).append(part["file"])
     data_files = [{"split": split, "path": names} for split, names in files.items()]
     columns = [{"name": name, **kind} for name, kind in features.items()]
     return {
-        "pretty_name": "gen-tasks payroll",
+        "pretty_name": title,
         "language": ["en"],
         "task_categories": ["text-generation"],
         "tags": ["synthetic", "tool-use", "gen-tasks"],

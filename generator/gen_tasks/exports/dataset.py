@@ -1,6 +1,6 @@
 """Bundles as a dataset folder: a JSON Lines file for each, a card, and export.json, which lists them."""
 
-import hashlib
+import json
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -9,17 +9,15 @@ from pathlib import Path
 import orjson
 import yaml
 
-from gen_tasks.adapters import verl
-from gen_tasks.bundle.manifest import encode_manifest
 from gen_tasks.bundle.reader import Bundle, as_bundle
 from gen_tasks.core import schema
 from gen_tasks.core.errors import GenTasksError, UsageError, one_of
-from gen_tasks.core.files import read_text
+from gen_tasks.core.files import json_file, read_bytes, sha256_of
 from gen_tasks.core.folders import publish, refuse_other_files, staged
 from gen_tasks.core.records import Json
-from gen_tasks.exports import rows, sft
+from gen_tasks.exports import rows, sft, verl
 from gen_tasks.exports.card import card
-from gen_tasks.task_types.solve.prompts import check_mode
+from gen_tasks.task_types.base import check_mode
 
 FORMAT_VERSION = 1
 INDEX = "export.json"
@@ -51,20 +49,19 @@ def export(
         replaces = _own_files(out, index, force)
         (stage / "README.md").write_bytes(card(index, opened, _FEATURES[format]).encode())
         if format == "verl" and mode == "tools":
-            (stage / "tools.yaml").write_bytes(yaml.safe_dump(verl.tool_config(), sort_keys=False).encode())
+            tools = verl.tool_config(bundle.rulebook for bundle in opened)
+            (stage / "tools.yaml").write_bytes(yaml.safe_dump(tools, sort_keys=False).encode())
         for bundle, part in zip(opened, parts, strict=True):
             bundle.verify()
-            (stage / part["manifest"]).write_bytes(encode_manifest(bundle.manifest))
+            (stage / part["manifest"]).write_bytes(json_file(bundle.manifest))
             with (stage / part["file"]).open("wb") as file:
                 for row in _rows(bundle, format, mode, part["answers"]):
                     file.write(orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE))
                     if progress:
                         progress(1)
-        index["files"] = {path.name: _sha256(path) for path in sorted(stage.iterdir())}
+        index["files"] = {path.name: sha256_of(path) for path in sorted(stage.iterdir())}
         schema.require("export", index, INDEX)
-        (stage / INDEX).write_bytes(
-            orjson.dumps(index, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
-        )
+        (stage / INDEX).write_bytes(json_file(index))
         publish(stage, out, replaces)
     return index
 
@@ -121,7 +118,7 @@ def _own_files(out: Path, index: Json, force: bool) -> list[str]:
         )
     for name, digest in earlier["files"].items():
         path = out / name
-        if os.path.lexists(path) and not (path.is_file() and _sha256(path) == digest):
+        if os.path.lexists(path) and not (path.is_file() and sha256_of(path) == digest):
             raise GenTasksError(
                 f"{path} was changed after the export, so even --force leaves it. "
                 "Move it, or choose another --out"
@@ -131,17 +128,12 @@ def _own_files(out: Path, index: Json, force: bool) -> list[str]:
 
 def _read_index(path: Path) -> Json:
     try:
-        index: Json = orjson.loads(read_text(path))
-    except orjson.JSONDecodeError:
+        index: Json = json.loads(read_bytes(path))
+    except (ValueError, RecursionError):
         index = {}
-    if schema.fault("export", index):
+    if schema.load("export").fault(index):
         raise GenTasksError(
             f"{path} is not one that this gen-tasks wrote, so even --force leaves it. "
             "Move it, or choose another --out"
         )
     return index
-
-
-def _sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

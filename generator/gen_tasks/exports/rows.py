@@ -5,11 +5,11 @@ Loaders null-fill nested objects and turn dates into timestamps, so a task and i
 
 import orjson
 
+from gen_tasks.bundle.tasks import Tasks
 from gen_tasks.core.errors import GenTasksError
 from gen_tasks.core.jsontext import to_text
 from gen_tasks.core.records import Item, Json, Task, level_of
 from gen_tasks.gym.episode import Episode
-from gen_tasks.results.rollouts import Tasks
 
 TEXT: Json = {"dtype": "string"}
 
@@ -50,7 +50,8 @@ def task_row(tasks: Tasks, item: Item, mode: str = "tools", with_answer: bool = 
 
 def row_names_note(task: Task) -> str:
     """For the end of a prompt. Where all tasks share one tool schema, that cannot list the rows' names."""
-    return f" The rows' names: {', '.join(row['reference'] for row in task['references'])}."
+    names = ", ".join(row["reference"] for row in task["references"])
+    return f" The rows' names: {names}." if names else ""
 
 
 def read_item(task_json: str, answer_json: str | None) -> Item:

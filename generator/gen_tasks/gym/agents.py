@@ -1,19 +1,38 @@
-"""Scripted agents: baselines that need no model. Like a model, they see only what the episode shows."""
+"""What an agent is, and how one is taken through an episode."""
 
+import time
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
-import orjson
-
-from gen_tasks.core.errors import GenTasksError, UsageError, one_of
+from gen_tasks.core.errors import GenTasksError
 from gen_tasks.core.jsontext import to_text
-from gen_tasks.core.records import Json, Task
-from gen_tasks.gym.episode import Agent, Episode
+from gen_tasks.gym.episode import Episode, EpisodeOver
 from gen_tasks.rulebooks import AnyRulebook
-from gen_tasks.task_types.solve.prompts import read_inline
+from gen_tasks.task_types import task_type_of
 
-AGENTS = ("oracle", "always-clarify", "always-calculate", "empty", "mistake:NAME")
+# An agent returns its reply, as text or as the object itself; or it ends the episode and returns None.
+Agent = Callable[[Episode], str | Mapping[str, Any] | None]
+
+
+class Traits(NamedTuple):
+    """The attributes that an agent or a judge may have, each with what holds without it."""
+
+    name: str  # else that of its function or class
+    concurrency: int | None = None  # how many threads may call it at once; else one
+    recorded_options: Mapping[str, Any] = {}  # settings that can change a result, for run.json
+    recorded_endpoint: str | None = None
+    broken: str | None = None  # why a judge will give no more verdicts
+
+
+def traits_of(actor: object) -> Traits:
+    names = (getattr(actor, key, None) for key in ("name", "__name__"))
+    name = next((name for name in names if isinstance(name, str)), type(actor).__name__)
+    return Traits(name, **{key: getattr(actor, key) for key in Traits._fields[1:] if hasattr(actor, key)})
+
+
+class RunStopped(GenTasksError):
+    """Raised by an agent or a judge when no later rollout could succeed, as with a bad key."""
 
 
 @dataclass(frozen=True)
@@ -23,57 +42,28 @@ class ScriptedAgent:
     name: str
     act: Agent
 
-    def __call__(self, episode: Episode) -> str | Json | None:
+    def __call__(self, episode: Episode) -> str | Mapping[str, Any] | None:
         return self.act(episode)
 
 
 def scripted_agent(name: str, rulebook: AnyRulebook) -> ScriptedAgent:
-    if name == "oracle":
-        return ScriptedAgent(name, partial(_solve, rulebook, None))
-    if name.startswith("mistake:"):
-        mistake = name.removeprefix("mistake:")
-        one_of("mistake", mistake, rulebook.mistakes)
-        return ScriptedAgent(name, partial(_solve, rulebook, mistake))
-    if name in rulebook.mistakes:
-        raise UsageError(f"unknown agent {name!r}. Did you mean 'mistake:{name}'?")
-    one_of("agent", name, AGENTS)
-    reply = "" if name == "empty" else _as_reply(rulebook, rulebook.blind_reply(name.removeprefix("always-")))
-    return ScriptedAgent(name, lambda episode: reply)
+    return ScriptedAgent(name, task_type_of(rulebook).scripted_agent(name))
 
 
-def _solve(rulebook: AnyRulebook, mistake: str | None, episode: Episode) -> str:
-    documents, rows = _fetch(episode) if episode.tools else read_inline(episode.messages[1]["content"])
-    case = rulebook.read(Task(id=episode.id, prompt=episode.prompt, documents=documents, references=rows))
-    if episode.tools and mistake is None:
-        _results(episode, [("calculate", {"program": program}) for program in rulebook.programs(case)])
-    return _as_reply(rulebook, rulebook.solve(case, mistake))
-
-
-def _fetch(episode: Episode) -> tuple[list[Json], list[Json]]:
-    """Every document and every row, through the tools."""
-    (listing,) = _results(episode, [("list_documents", {})])
-    ids = [entry["id"] for entry in listing]
-    lookup = next(
-        spec["function"] for spec in episode.tools if spec["function"]["name"] == "lookup_reference"
-    )
-    names = lookup["parameters"]["properties"]["reference"].get("enum", [])
-    results = _results(
-        episode,
-        [("read_document", {"document_id": id_}) for id_ in ids]
-        + [("lookup_reference", {"reference": name}) for name in names],
-    )
-    return [{"id": id_, **content} for id_, content in zip(ids, results, strict=False)], results[len(ids) :]
-
-
-def _results(episode: Episode, calls: list[tuple[str, Json]]) -> list[Any]:
-    results = [orjson.loads(text) for text in episode.call_all(calls)]
-    for (name, _), result in zip(calls, results, strict=True):
-        if "error" in result:
-            raise GenTasksError(f"the scripted call of {name} failed: {result['error']}")
-    return results
-
-
-def _as_reply(rulebook: AnyRulebook, answer: Json) -> str:
-    if rulebook.grades_explanations and answer["decision"] == "clarify":
-        answer = {**answer, "explanation": rulebook.model_explanation(answer["reason_code"])}
-    return to_text(answer)
+def play(agent: Agent, episode: Episode) -> float:
+    """Let an agent take an episode to its end, and return the seconds that it took."""
+    started = time.perf_counter()
+    try:
+        reply: object = agent(episode)
+        if isinstance(reply, str | dict) and not episode.over:
+            episode.finish(reply if isinstance(reply, str) else to_text(reply))
+        episode.stop("error", f"the agent returned {type(reply).__name__}, not a reply")
+    except EpisodeOver:
+        episode.stop("error", "the agent used another episode, which is over")
+    except RunStopped:
+        raise
+    except GenTasksError as error:
+        episode.stop("error", str(error))
+    except Exception as error:  # The agent is the user's own code, and one failure should not lose the run.
+        episode.stop("error", f"the agent raised {type(error).__name__}: {error}")
+    return time.perf_counter() - started

@@ -1,19 +1,20 @@
 """One attempt at one task: start, call tools, finish. An episode never holds the answer."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Any
+from typing import Any, cast
 
+from gen_tasks.core.chat import Message, ToolCall, ToolSpec
 from gen_tasks.core.errors import GenTasksError, UsageError
 from gen_tasks.core.jsontext import to_text
-from gen_tasks.core.records import Json, Task
+from gen_tasks.core.records import Task
 from gen_tasks.rulebooks import AnyRulebook
-from gen_tasks.task_types.solve.prompts import user_message
+from gen_tasks.task_types import task_type_of
+from gen_tasks.task_types.base import check_mode
 from gen_tasks.task_types.tools import Toolbox
 
 CUT_OFF = "the response was cut off at the limit on tokens"
-_NO_TOOLS = to_text({"error": "there are no tools here. All that you need is in the prompt"})
 
 
 class EpisodeOver(GenTasksError):
@@ -35,6 +36,16 @@ class Usage:
                 setattr(self, name, (getattr(self, name) or 0) + amount)
 
 
+@dataclass(frozen=True)
+class Recorded:
+    """What an agent left behind outside an `Episode`."""
+
+    reply: str | None
+    stopped: tuple[str, str] | None = None
+    transcript: list[Message] = field(default_factory=list)
+    usage: Usage = field(default_factory=Usage)
+
+
 class Episode:
     """An agent reads `messages` and `tools`. It then either makes `call`s and `finish`es, or hands
     each of a chat model's messages to `step` until the episode is `over`.
@@ -52,15 +63,18 @@ class Episode:
     ) -> None:
         if isinstance(task, tuple):
             raise UsageError("an episode takes a task without its answer: give item.task")
+        check_mode(mode)
+        task_type = task_type_of(rulebook)
         self.id = task["id"]
         self.prompt = task["prompt"]
-        self.messages: list[Json] = [
+        self.messages: list[Message] = [
             {"role": "system", "content": rulebook_text},
-            {"role": "user", "content": user_message(task, mode)},
+            {"role": "user", "content": task_type.request(task, mode)},
         ]
-        self._toolbox = Toolbox(task, rulebook.searchable) if mode == "tools" else None
-        self.tools: list[Json] = self._toolbox.specs if self._toolbox else []
-        limits = rulebook.limits(task)
+        # A framework that keeps the conversation itself calls this, and its limits are applied on replay.
+        self.toolbox = Toolbox(task_type.tools(task) if mode == "tools" else ())
+        self.tools = self.toolbox.specs
+        limits = task_type.limits(task)
         self.limits = limits._replace(
             turns=limits.turns if max_turns is None else max_turns,
             tool_calls=limits.tool_calls if max_tool_calls is None else max_tool_calls,
@@ -76,7 +90,7 @@ class Episode:
         return self.reply is not None or self.stopped is not None
 
     @property
-    def transcript(self) -> list[Json]:
+    def transcript(self) -> list[Message]:
         """The messages without the rulebook, which is the same in every episode."""
         return self.messages[1:]
 
@@ -99,7 +113,7 @@ class Episode:
         self._require_open()
         return results
 
-    def step(self, message: Json) -> None:
+    def step(self, message: Any) -> None:
         """Take a chat model's message: answer its tool calls or, if it has none, finish with its text."""
         self._require_open()
         message = _checked(message)
@@ -126,7 +140,7 @@ class Episode:
                 f"the episode is over: {self.stopped[1] if self.stopped else 'it has its reply'}"
             )
 
-    def _answer(self, requests: list[Json]) -> list[str]:
+    def _answer(self, requests: list[ToolCall]) -> list[str]:
         results = []
         for request in requests:
             if self.tool_calls >= self.limits.tool_calls:
@@ -134,15 +148,13 @@ class Episode:
                 break
             self.tool_calls += 1
             function = request["function"]
-            result = (
-                self._toolbox.call(function["name"], function["arguments"]) if self._toolbox else _NO_TOOLS
-            )
+            result = self.toolbox.call(function["name"], function["arguments"])
             self.messages.append({"role": "tool", "tool_call_id": request["id"], "content": result})
             results.append(result)
         return results
 
 
-def _checked(message: Any) -> Json:
+def _checked(message: Any) -> Message:
     """Whatever is let in here is graded and saved, where a fault would end the whole run."""
     if hasattr(message, "model_dump"):  # as the openai package returns it
         message = message.model_dump(exclude_none=True)
@@ -158,13 +170,17 @@ def _checked(message: Any) -> Json:
             "step takes a chat message in OpenAI's form: text as its content, "
             "and in each of its tool_calls an id and a function with a name and arguments"
         )
-    return {"role": "assistant", **message}
+    return cast(Message, {"role": "assistant", **message})
 
 
-def _tool_call(id_: str, name: str, arguments: object) -> Json:
+def _tool_call(id_: str, name: str, arguments: object) -> ToolCall:
     text = arguments if isinstance(arguments, str) else to_text({} if arguments is None else arguments)
     return {"id": id_, "type": "function", "function": {"name": name, "arguments": text}}
 
 
-# An agent returns its reply, as text or as the object itself; or it ends the episode and returns None.
-Agent = Callable[[Episode], str | Json | None]
+def shared_tools(rulebook: AnyRulebook) -> list[ToolSpec]:
+    """The tools for a framework that has one list for all tasks. They name no task's reference rows."""
+    return Episode(Task(id="", prompt="", documents=[], references=[]), rulebook, "").tools
+
+
+Attempt = Episode | Recorded

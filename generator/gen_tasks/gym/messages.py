@@ -1,8 +1,10 @@
 """Chat messages in OpenAI's form, made regular: content is text, and each tool call has an id and text."""
 
 import re
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, cast
 
+from gen_tasks.core.chat import Message
 from gen_tasks.core.jsontext import to_text
 from gen_tasks.core.records import Json
 
@@ -14,7 +16,7 @@ _THINK_BLOCK = re.compile(r"\s*<think>(.*?)</think>\s*", re.DOTALL)
 _THINK_TAIL = re.compile(r"(.*?)</think>[ \t\r]*\n\s*", re.DOTALL)
 
 
-def regular(message: Json, turn: int) -> Json:
+def regular(message: Mapping[str, Any], turn: int) -> Message:
     """`turn` makes ids for the tool calls that lack one of their own."""
     result = {"role": message.get("role") or "assistant", "content": _text(message.get("content"))}
     if not result["content"] and isinstance(message.get("refusal"), str):
@@ -24,10 +26,10 @@ def regular(message: Json, turn: int) -> Json:
         result.setdefault("reasoning_content", thoughts)
     if calls := message.get("tool_calls"):
         result["tool_calls"] = _tool_calls(calls if isinstance(calls, list) else [calls], turn)
-    return result
+    return cast(Message, result)
 
 
-def split_think_block(message: Json) -> Json:
+def split_think_block(message: Message) -> Message:
     """Move a leading <think> block into the reasoning, as a server with a reasoning parser would."""
     block = _THINK_BLOCK.match(message["content"]) or _THINK_TAIL.match(message["content"])
     if block is None or reasoning_of(message):
@@ -35,7 +37,7 @@ def split_think_block(message: Json) -> Json:
     return {**message, "content": message["content"][block.end() :], "reasoning_content": block[1].strip()}
 
 
-def reasoning_of(message: Json) -> str:
+def reasoning_of(message: Message) -> str:
     """A message's readable reasoning, under whichever key its server used."""
     return next(filter(None, (_text(message.get(key)) for key in _REASONING_KEYS)), "")
 

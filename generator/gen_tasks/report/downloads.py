@@ -10,7 +10,8 @@ from decimal import Decimal
 from gen_tasks.core.records import Json
 from gen_tasks.report.ranking import Ranking, StyleCost
 from gen_tasks.report.run_set import ReportedRun, RunSet
-from gen_tasks.results.stats import Comparison, Estimate
+from gen_tasks.results.stats.comparison import Comparison
+from gen_tasks.results.stats.intervals import Estimate
 
 FORMAT_VERSION = 1
 

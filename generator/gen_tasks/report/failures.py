@@ -4,7 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from gen_tasks.report.run_set import ReportedRun, RunSet, has_few_tasks
-from gen_tasks.results.stats import Group, Summary
+from gen_tasks.results.stats.summary import Group, Summary
 
 # A named mistake is the main cause if it explains this share of the failures.
 _TELLING_SHARE = 0.25

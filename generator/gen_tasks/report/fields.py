@@ -1,17 +1,16 @@
 """A task page's table: each field's expected value beside what each rollout gave."""
 
 from itertools import groupby
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
-from gen_tasks.core.records import Json
+from gen_tasks.core.records import Reply
 from gen_tasks.results.rollouts import Rollout
-from gen_tasks.rulebooks import AnyRulebook
-from gen_tasks.task_types.solve.diagnosis import citations
+from gen_tasks.rulebooks.reply_format import Field, ReplyFormat, citations
 
 # A longer table opens with an excerpt, and is folded.
 _SHORT_TABLE = 36
 _FEW_FIELDS = 12
-_CLAUSES = "clauses"
+_CLAUSES: Final = "clauses"
 _NO_PROPER_REPLY = ("malformed", "limit", "error")
 
 
@@ -22,7 +21,7 @@ class GivenValue(NamedTuple):
 
 
 class FieldRow(NamedTuple):
-    block: str  # such as an employee and a month; empty in a short answer
+    block: str  # the field's section; empty in a short answer
     name: str
     clauses: tuple[str, ...]
     expected: str | None  # None: the field does not belong
@@ -45,11 +44,11 @@ class FieldTable(NamedTuple):
     wrong: list[int]  # how many fields each rollout has wrong
 
 
-def field_table(rulebook: AnyRulebook, expected: Json, rollouts: list[Rollout]) -> FieldTable:
-    wanted = rulebook.fields(expected)
+def field_table(form: ReplyFormat, expected: Reply, rollouts: list[Rollout]) -> FieldTable:
+    wanted = form.fields(expected)
     # A run's files can be edited, and `fields` takes only what is well formed.
-    replies = [r["given"] if r["given"] and not rulebook.reply_fault(r["given"]) else None for r in rollouts]
-    offered = [rulebook.fields(reply) if reply else {} for reply in replies]
+    replies = [r["given"] if r["given"] and not form.schema.fault(r["given"]) else None for r in rollouts]
+    offered = [form.fields(reply) if reply else {} for reply in replies]
     lacking = [r["status"] if r["status"] in _NO_PROPER_REPLY else None for r in rollouts]
     fields = dict(wanted)
     for reply in offered:
@@ -64,7 +63,9 @@ def field_table(rulebook: AnyRulebook, expected: Json, rollouts: list[Rollout]) 
         values = [reply[name].value if name in reply else None for reply in offered]
         wrong = [bool(reply) and given != value for given, reply in zip(values, offered, strict=True)]
         rows.append(
-            FieldRow(*_split(name), field.clauses, value, list(map(GivenValue, values, wrong, lacking)))
+            FieldRow(
+                *_split(name, field), field.clauses, value, list(map(GivenValue, values, wrong, lacking))
+            )
         )
     if _CLAUSES in expected:
         rows.append(_citations(expected, replies, lacking))
@@ -74,13 +75,12 @@ def field_table(rulebook: AnyRulebook, expected: Json, rollouts: list[Rollout]) 
     return FieldTable(blocks, excerpt, len(rows), counts)
 
 
-def _split(name: str) -> tuple[str, str]:
-    """A name such as "E1 2026-03 tax" starts with its block's two words."""
-    *block, rest = name.split(" ", 2)
-    return (" · ".join(block), rest) if len(block) == 2 else ("", name)
+def _split(name: str, field: Field) -> tuple[str, str]:
+    """Its section's heading, and the rest of its name."""
+    return " · ".join(field.section), name.removeprefix(" ".join(field.section)).lstrip()
 
 
-def _citations(expected: Json, replies: list[Json | None], lacking: list[str | None]) -> FieldRow:
+def _citations(expected: Reply, replies: list[Reply | None], lacking: list[str | None]) -> FieldRow:
     values = [" ".join(reply[_CLAUSES]) if reply and _CLAUSES in reply else None for reply in replies]
     wrong = [reply is not None and citations(reply) != citations(expected) for reply in replies]
     return FieldRow(

@@ -10,7 +10,7 @@ from gen_tasks.bundle.manifest import ANSWERS
 from gen_tasks.core.errors import GenTasksError
 from gen_tasks.core.folders import publish, staged
 from gen_tasks.report.downloads import CSV_COLUMNS
-from gen_tasks.results.folder import ROLLOUTS
+from gen_tasks.results.files import ROLLOUTS
 
 _FILES = ("index.html", "heatmap.html", "failures.html", "rules.html", "leaderboard.json", "leaderboard.csv")
 _FOLDERS = ("assets", "tasks")

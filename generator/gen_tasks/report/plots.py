@@ -4,10 +4,11 @@ from decimal import Decimal
 from math import ceil, floor, log10
 from typing import NamedTuple
 
-from gen_tasks.gym.grader import BEST_SCORE, WORST_SCORE
 from gen_tasks.report import words
 from gen_tasks.report.run_set import ReportedRun, RunSet
-from gen_tasks.results.stats import Estimate, HalfLevel
+from gen_tasks.results.stats.intervals import Estimate
+from gen_tasks.results.stats.levels import HalfLevel
+from gen_tasks.task_types.grades import BEST_SCORE, WORST_SCORE
 
 _LABEL_HEIGHT, _LABEL_WIDTH = 6.0, 60.0
 _SCORE_STEP = 0.25

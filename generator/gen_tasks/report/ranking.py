@@ -6,7 +6,7 @@ from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from gen_tasks.report.run_set import ReportedRun, RunSet, has_few_tasks
-from gen_tasks.results.stats import Comparison, compare
+from gen_tasks.results.stats.comparison import Comparison, compare
 
 # Among so many of the best, every pair is compared. The others meet the leader and their neighbours.
 _ALL_COMPARED = 12

@@ -16,7 +16,8 @@ from gen_tasks.report import words
 from gen_tasks.report.styled_suite import StyledSuite
 from gen_tasks.report.task_results import TaskResult, results_of
 from gen_tasks.results.run import Run
-from gen_tasks.results.stats import Summary, summarize
+from gen_tasks.results.stats.summary import Summary, summarize
+from gen_tasks.task_types import task_type_of
 
 Source = Run | str | os.PathLike[str]
 
@@ -90,6 +91,7 @@ class RunSet:
         suites = _suites_of(runs)
         self.suites = sorted(set(suites), key=lambda e: (e.style != "plain", e.locale or ""))
         self.rulebook = self.suites[0].tasks.rulebook
+        self.reply_format = task_type_of(self.rulebook).reply_format
         names = _names(runs, suites)
         styles = [self.style_of(suite) for suite in suites]
         slugs = _numbered(list(map(_slug, names, runs, suites)))

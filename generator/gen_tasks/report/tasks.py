@@ -5,14 +5,17 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from gen_tasks.bundle.tasks import Tasks
 from gen_tasks.core.errors import CaseError, GenTasksError
 from gen_tasks.core.records import level_of
 from gen_tasks.report.fields import field_table
 from gen_tasks.report.rendering import Renderer
 from gen_tasks.report.run_set import ReportedRun, RunSet, task_page
 from gen_tasks.report.styled_suite import StyledSuite
-from gen_tasks.report.transcript import Transcripts
-from gen_tasks.results.rollouts import Tasks
+from gen_tasks.report.transcript import turns_of
+from gen_tasks.results.rollouts import key_of
+from gen_tasks.results.run import with_transcripts
+from gen_tasks.task_types import task_type_of
 
 # More documents than this are shown once, on the task's own page, and not again for every run.
 _FEW_DOCUMENTS = 12
@@ -44,7 +47,7 @@ def write_task_pages(run_set: RunSet, renderer: Renderer, on_page: Callable[[], 
             number=number,
             answer=answer,
             level=level_of(answer),
-            table=field_table(run_set.rulebook, answer["expected"], []),
+            table=field_table(run_set.reply_format, answer["expected"], []),
             entries=entries,
             cases=found,
             neighbours=neighbours,
@@ -64,7 +67,8 @@ def _write_attempts(
     renderer: Renderer,
     on_page: Callable[[], None],
 ) -> None:
-    transcripts = Transcripts(entry.run)
+    # Transcripts are most of a run's size, so the report holds one run's at a time.
+    transcripts = {key_of(rollout): rollout["transcript"] for rollout in with_transcripts(entry.run)}
     restyled = [other for other in run_set.entries if other.is_restyling_of(entry)]
     for number, neighbours in _neighbours(list(entry.results)).items():
         answer, result = run_set.answers[number], entry.results[number]
@@ -77,9 +81,9 @@ def _write_attempts(
             answer=answer,
             level=level_of(answer),
             result=result,
-            table=field_table(run_set.rulebook, answer["expected"], rollouts),
+            table=field_table(run_set.reply_format, answer["expected"], rollouts),
             case=cases[entry.suite, number],
-            transcripts=list(map(transcripts.of, rollouts)),
+            transcripts=[turns_of(transcripts[key_of(rollout)], rollout["reply"]) for rollout in rollouts],
             featured=next((rollout for rollout in rollouts if rollout["status"] != "passed"), rollouts[0]),
             restyled=[other for other in restyled if number in other.results],
             neighbours=neighbours,
@@ -88,9 +92,9 @@ def _write_attempts(
 
 
 def _parts(renderer: Renderer, tasks: Tasks, number: int) -> TaskParts:
-    task, rulebook = tasks[number - 1].task, tasks.rulebook
+    task = tasks[number - 1].task
     try:
-        steps = rulebook.explain(rulebook.read(task))
+        steps = task_type_of(tasks.rulebook).solution(task)
     except CaseError as error:
         raise GenTasksError(f"task {number} ({task['id']}) has no solution: {error}") from None
     return TaskParts(

@@ -4,13 +4,10 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from gen_tasks.core.records import Json
+from gen_tasks.core.chat import Message
 from gen_tasks.gym.messages import reasoning_of
 from gen_tasks.report import words
 from gen_tasks.report.readable import readable_arguments, readable_text
-from gen_tasks.results.folder import ROLLOUTS, read_rollouts
-from gen_tasks.results.rollouts import Rollout
-from gen_tasks.results.run import Run
 
 _SUMMARY_LENGTH = 80
 
@@ -43,7 +40,7 @@ class Turn:
         return ", ".join(f"{name} × {count:,}" for name, count in counts.items())
 
 
-def turns_of(messages: list[Json], reply: str | None) -> list[Turn]:
+def turns_of(messages: list[Message], reply: str | None) -> list[Turn]:
     turns: list[Turn] = []
     waiting: dict[str, int] = {}  # the last turn's calls that have no result yet: each id's position
     for message in messages:
@@ -62,21 +59,3 @@ def turns_of(messages: list[Json], reply: str | None) -> list[Turn]:
     if reply is not None and not (turns and turns[-1].role == "assistant" and turns[-1].text == reply):
         turns.append(Turn("assistant", reply))
     return turns
-
-
-class Transcripts:
-    """Those of one run. They are most of its size, so a report holds one run's at a time."""
-
-    def __init__(self, run: Run) -> None:
-        self._saved: dict[tuple[int, int, str | None], list[Json]] = {}
-        left_out = not any(rollout["transcript"] for rollout in run.rollouts)
-        if left_out and run.path and (run.path / ROLLOUTS).is_file():
-            self._saved = {_key(rollout): rollout["transcript"] for rollout, _ in read_rollouts(run.path)}
-
-    def of(self, rollout: Rollout) -> list[Turn]:
-        return turns_of(rollout["transcript"] or self._saved.get(_key(rollout), []), rollout["reply"])
-
-
-def _key(rollout: Rollout) -> tuple[int, int, str | None]:
-    # With the reply, since a run that is still going may have retried the rollout in the meantime.
-    return rollout["task"], rollout["rollout"], rollout["reply"]

@@ -1,8 +1,13 @@
 """What run.json says: who was run, and how."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field, replace
 
 from gen_tasks.core.records import Json
+from gen_tasks.core.version import VERSION
+from gen_tasks.task_types.grades import GRADING_VERSION
+
+# A run is resumed only with the same of these, and of its options.
+_BINDING = ("model", "mode", "scripted", "judge", "grading_version")
 
 
 @dataclass(frozen=True)
@@ -16,6 +21,8 @@ class RunInfo:
     # The plan: so many rollouts of each of the first so many tasks. None if replies came from elsewhere.
     tasks: int | None = None
     rollouts: int | None = None
+    grading_version: int = GRADING_VERSION
+    gen_tasks_version: str = VERSION
 
     @property
     def label(self) -> str:
@@ -28,11 +35,13 @@ class RunInfo:
     def plans(self, task: int, rollout: int) -> bool:
         return task <= (self.tasks or 0) and rollout <= (self.rollouts or 0)
 
+    def graded_now(self, judge: str | None) -> "RunInfo":
+        return replace(self, judge=judge, grading_version=GRADING_VERSION, gen_tasks_version=VERSION)
+
     def conflict(self, saved: "RunInfo") -> str | None:
         """What forbids adding this run's rollouts to a saved run's. The plan and the endpoint may change."""
         ours, theirs = (
-            {**info.options, **{key: asdict(info)[key] for key in ("model", "mode", "scripted", "judge")}}
-            for info in (self, saved)
+            info.options | {key: getattr(info, key) for key in _BINDING} for info in (self, saved)
         )
         for key in dict.fromkeys(["model", *ours, *theirs]):
             if ours.get(key) != theirs.get(key):

@@ -4,12 +4,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from gen_tasks.bundle.tasks import Tasks
 from gen_tasks.core.records import Answer
-from gen_tasks.core.threads import in_order, width_for
-from gen_tasks.gym.grader import Judge
-from gen_tasks.results.folder import RunWriter, read_header, read_rollouts
+from gen_tasks.core.threads import in_order
+from gen_tasks.gym.agents import traits_of
+from gen_tasks.results.files import ROLLOUTS, read_header, read_rollouts
 from gen_tasks.results.info import RunInfo
-from gen_tasks.results.rollouts import Rollout, Tasks, regrade
+from gen_tasks.results.rollouts import Key, Rollout, key_of, regrade
+from gen_tasks.results.writer import RunWriter
+from gen_tasks.rulebooks.reply_format import Judge
 
 
 @dataclass(frozen=True)
@@ -30,11 +33,11 @@ class Run:
         """Read a run folder, even one that is being written. Its `transcripts` take most of the memory."""
         folder = Path(folder)
         info, bundle = read_header(folder)
-        latest: dict[tuple[int, int], Rollout] = {}
+        latest: dict[Key, Rollout] = {}
         for rollout, _ in read_rollouts(folder, bundle):
             if not transcripts:
                 rollout["transcript"] = []
-            latest[rollout["task"], rollout["rollout"]] = rollout
+            latest[key_of(rollout)] = rollout
         return cls(info, bundle, [latest[key] for key in sorted(latest)], folder)
 
     @cached_property
@@ -46,30 +49,28 @@ class Run:
     @property
     def missing(self) -> int:
         """How many planned rollouts have not been tried yet."""
-        return self.info.planned - sum(self.info.plans(r["task"], r["rollout"]) for r in self.rollouts)
+        return self.info.planned - sum(self.info.plans(*key_of(rollout)) for rollout in self.rollouts)
 
     def save(self, folder: Path | str) -> "Run":
         """Write a new run folder."""
         with RunWriter(folder, self.bundle, self.info, resume=False) as writer:
-            for rollout in self._with_transcripts():
+            for rollout in with_transcripts(self):
                 writer.add(rollout)
         return replace(self, path=Path(folder))
 
     def regraded(self, judge: Judge | None = None) -> "Run":
         """The same replies, graded afresh in memory. The model is not called."""
         rulebook = self.bundle.rulebook
-        jobs = ((self.bundle[rollout["task"] - 1], rollout) for rollout in self._with_transcripts())
-        rollouts = list(in_order(lambda job: regrade(rulebook, *job, judge), jobs, width_for(judge)))
-        return Run(replace(self.info, judge=name_of(judge) if judge else None), self.bundle, rollouts)
-
-    def _with_transcripts(self) -> list[Rollout]:
-        """A run that was opened without them must not lose them in a copy."""
-        if self.path is None or any(rollout["transcript"] for rollout in self.rollouts):
-            return self.rollouts
-        saved = {(r["task"], r["rollout"]): r["transcript"] for r, _ in read_rollouts(self.path)}
-        return [{**r, "transcript": saved.get((r["task"], r["rollout"]), [])} for r in self.rollouts]
+        jobs = ((self.bundle[rollout["task"] - 1], rollout) for rollout in with_transcripts(self))
+        traits = traits_of(judge)
+        rollouts = list(in_order(lambda job: regrade(rulebook, *job, judge), jobs, traits.concurrency or 1))
+        return Run(self.info.graded_now(traits.name if judge else None), self.bundle, rollouts)
 
 
-def name_of(agent_or_judge: object) -> str:
-    names = (getattr(agent_or_judge, key, None) for key in ("name", "__name__"))
-    return next((name for name in names if isinstance(name, str)), type(agent_or_judge).__name__)
+def with_transcripts(run: Run) -> list[Rollout]:
+    """Its rollouts, with their transcripts read from its folder if it was opened without them."""
+    if any(r["transcript"] for r in run.rollouts) or run.path is None or not (run.path / ROLLOUTS).is_file():
+        return run.rollouts
+    # The reply is in the key, since a run that is still going may have retried a rollout since.
+    saved = {(key_of(r), r["reply"]): r["transcript"] for r, _ in read_rollouts(run.path)}
+    return [r | {"transcript": saved.get((key_of(r), r["reply"]), [])} for r in run.rollouts]

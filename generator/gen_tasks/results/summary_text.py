@@ -3,7 +3,8 @@
 from textwrap import shorten
 
 from gen_tasks.core.errors import many
-from gen_tasks.results.stats import Count, Estimate, Group, Summary
+from gen_tasks.results.stats.intervals import Estimate
+from gen_tasks.results.stats.summary import Count, Group, Summary
 
 _TOP_MISTAKES = 5
 _LONGEST_CAUSE = 120

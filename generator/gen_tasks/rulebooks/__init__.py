@@ -1,22 +1,46 @@
-"""The rulebooks. Each folder here whose `rulebook.py` defines `RULEBOOK` is one."""
+"""Finding a rulebook by name: a built-in one, or one that an installed package offers."""
 
 from functools import cache
-from importlib import import_module
-from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
-from gen_tasks.core.errors import one_of
+from gen_tasks.core.errors import GenTasksError, clip, one_of
 from gen_tasks.rulebooks.base import Rulebook
 
 AnyRulebook = Rulebook[Any]
 
+BUILT_IN = {
+    "annual": "gen_tasks.rulebooks.annual.rulebook:Annual",
+    "monthly": "gen_tasks.rulebooks.monthly.rulebook:Monthly",
+}
 
-def rulebook_names() -> list[str]:
-    return sorted(path.parent.name for path in Path(__file__).parent.glob("*/rulebook.py"))
+
+def known_rulebooks() -> dict[str, str]:
+    """Where each one's class is, by name."""
+    from importlib.metadata import entry_points  # slow to import, and built-in names never need it
+
+    return {point.name: point.value for point in entry_points(group="gen_tasks.rulebooks")} | BUILT_IN
+
+
+def get_rulebook(name: str, version: int | None = None, needed_by: object = None) -> AnyRulebook:
+    """By default at its latest version. `needed_by` is the stored file that names it, for errors."""
+    if needed_by and name not in BUILT_IN and name not in known_rulebooks():
+        raise GenTasksError(f"{needed_by} needs the rulebook {clip(name)}, which this gen-tasks lacks")
+    kind = _class_of(name)
+    if version is not None and not 1 <= version <= kind.latest_version:
+        raise GenTasksError(
+            f"{needed_by or 'this'} needs sampler {version} of the {name} rulebook. Upgrade gen-tasks"
+        )
+    return _instance(kind, version or kind.latest_version)
 
 
 @cache
-def get_rulebook(name: str) -> AnyRulebook:
-    one_of("rulebook", name, rulebook_names())
-    rulebook: AnyRulebook = import_module(f"{__name__}.{name}.rulebook").RULEBOOK
-    return rulebook
+def _class_of(name: str) -> type[AnyRulebook]:
+    known = BUILT_IN if name in BUILT_IN else known_rulebooks()
+    kind: type[AnyRulebook] = resolve_name(known[one_of("rulebook", name, sorted(known))])
+    return kind
+
+
+@cache
+def _instance(kind: type[AnyRulebook], version: int) -> AnyRulebook:
+    return kind(version)

@@ -3,24 +3,26 @@
 import inspect
 import logging
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext
 from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
 
+from gen_tasks.bundle.reader import Bundle
+from gen_tasks.bundle.tasks import Tasks, as_tasks
 from gen_tasks.core.errors import UsageError
 from gen_tasks.core.records import Item
-from gen_tasks.core.threads import as_finished, width_for
-from gen_tasks.gym.agents import ScriptedAgent, scripted_agent
-from gen_tasks.gym.episode import Agent, Episode
-from gen_tasks.gym.grader import Judge
-from gen_tasks.results.folder import Key, RunWriter, read_rollouts
+from gen_tasks.core.threads import as_finished
+from gen_tasks.gym.agents import Agent, RunStopped, ScriptedAgent, play, scripted_agent, traits_of
+from gen_tasks.gym.episode import Episode
+from gen_tasks.results.files import BUNDLE
 from gen_tasks.results.info import RunInfo
-from gen_tasks.results.rollouts import Rollout, RunStopped, Tasks, as_tasks, make_rollout, play, regrade
-from gen_tasks.results.run import Run, name_of
+from gen_tasks.results.rollouts import Key, Rollout, cost_of, key_of, make_rollout, regrade
+from gen_tasks.results.run import Run
+from gen_tasks.results.writer import RunWriter
+from gen_tasks.rulebooks.reply_format import Judge
 from gen_tasks.runner.amounts import require_amount
-from gen_tasks.task_types.solve.prompts import check_mode
+from gen_tasks.task_types.base import check_mode
 
 MAX_CONCURRENCY = 1024
 MAX_ERRORS_IN_A_ROW = 25
@@ -34,7 +36,7 @@ class RunOptions:
     tasks: int | None = None  # only the first so many
     mode: str = "tools"
     concurrency: int | None = None  # by default the agent's own `concurrency`, or else one at a time
-    max_turns: int | None = None  # by default the rulebook sets both limits, by task
+    max_turns: int | None = None  # by default the task type sets both limits, by task
     max_tool_calls: int | None = None
     max_cost: Decimal | None = None  # of the whole run; once it is reached, no new rollout starts
     judge: Judge | None = None
@@ -75,40 +77,41 @@ def run_agent(
         )
     info = _describe(bundle, agent, options, name)
     report = on_rollout or (lambda rollout: None)
-    kept: list[Rollout] = []
-    with nullcontext() if out is None else RunWriter(out, bundle, info) as writer:
-        if writer:
-            _recall(writer.path, info, report)
-        _Loop(bundle, agent, options, info, writer).run(writer.add if writer else kept.append, report)
-    if out is not None:
-        return Run.open(out, transcripts=False)
-    return Run(info, bundle, sorted(kept, key=lambda rollout: (rollout["task"], rollout["rollout"])))
+    if out is None:
+        kept: list[Rollout] = []
+        _Loop(bundle, agent, options, info, {}).run(kept.append, report)
+        return Run(info, bundle, sorted(kept, key=key_of))
 
-
-def _recall(folder: Path, info: RunInfo, report: Callable[[Rollout], None]) -> None:
-    done = unplanned = 0
-    for saved, _ in read_rollouts(folder):
-        if not info.plans(saved["task"], saved["rollout"]):
-            unplanned += 1
-        elif saved["status"] != "error":
-            done += 1
+    def report_if_planned(saved: Rollout) -> None:
+        if info.plans(*key_of(saved)):
             report(saved)
-    if done:
-        _log.info(f"Resuming {folder}: {done:,} of {info.planned:,} rollouts are already done")
-    if unplanned:
-        _log.info(f"{folder} also holds {unplanned:,} from a larger plan. They count in its figures")
+
+    with RunWriter(out, bundle, info, on_saved=report_if_planned) as writer:
+        _log_resuming(writer, info)
+        _Loop(bundle, agent, options, info, dict(writer.rollouts)).run(writer.add, report)
+    rollouts = [rollout | {"transcript": []} for _, rollout in sorted(writer.rollouts.items())]
+    return Run(info, Bundle(writer.path / BUNDLE), rollouts, writer.path)
+
+
+def _log_resuming(writer: RunWriter, info: RunInfo) -> None:
+    planned = [rollout for key, rollout in writer.rollouts.items() if info.plans(*key)]
+    if done := sum(rollout["status"] != "error" for rollout in planned):
+        _log.info(f"Resuming {writer.path}: {done:,} of {info.planned:,} rollouts are already done")
+    if unplanned := len(writer.rollouts) - len(planned):
+        _log.info(f"{writer.path} also holds {unplanned:,} from a larger plan. They count in its figures")
 
 
 def _describe(bundle: Tasks, agent: Agent, options: RunOptions, name: str | None) -> RunInfo:
     limits = {"max_turns": options.max_turns, "max_tool_calls": options.max_tool_calls}
-    settings = {**getattr(agent, "recorded_options", {}), **limits}
+    traits = traits_of(agent)
+    settings = {**traits.recorded_options, **limits}
     return RunInfo(
-        model=name or name_of(agent),
+        model=name or traits.name,
         mode=options.mode,
         scripted=isinstance(agent, ScriptedAgent),
-        judge=name_of(options.judge) if options.judge else None,
+        judge=traits_of(options.judge).name if options.judge else None,
         options={key: value for key, value in settings.items() if value is not None},
-        endpoint=getattr(agent, "recorded_endpoint", None),
+        endpoint=traits.recorded_endpoint,
         tasks=min(options.tasks or len(bundle), len(bundle)),
         rollouts=options.rollouts,
     )
@@ -129,13 +132,13 @@ class _Loop:
     agent: Agent
     options: RunOptions
     info: RunInfo
-    writer: RunWriter | None
+    saved: dict[Key, Rollout]  # from before a resume
     spent: Decimal = Decimal(0)
     running: dict[Key, _Job] = field(default_factory=dict)
 
     def run(self, keep: Callable[[Rollout], None], report: Callable[[Rollout], None]) -> None:
-        self.spent = self.writer.spent if self.writer else Decimal(0)
-        width = self.options.concurrency or width_for(self.agent)
+        self.spent = sum(map(cost_of, self.saved.values()), Decimal(0))
+        width = self.options.concurrency or traits_of(self.agent).concurrency or 1
         errors_in_a_row = 0
         try:
             for rollout in as_finished(self._work, self._jobs(), width):
@@ -165,7 +168,7 @@ class _Loop:
                 max_turns=options.max_turns,
                 max_tool_calls=options.max_tool_calls,
             )
-            self.running[key] = _Job(key, item, episode, self.writer.errors.get(key) if self.writer else None)
+            self.running[key] = _Job(key, item, episode, self.saved.get(key))
             yield self.running[key]
 
     def _keys(self) -> Iterator[Key]:
@@ -173,10 +176,10 @@ class _Loop:
 
         Retries come last: tasks that always fail must not keep a resumed run from reaching the others.
         """
-        retries = sorted(self.writer.errors) if self.writer else []
+        retries = sorted(key for key, saved in self.saved.items() if saved["status"] == "error")
         for rollout in range(1, self.options.rollouts + 1):
             for task in range(1, (self.info.tasks or 0) + 1):
-                if self.writer is None or (task, rollout) not in self.writer:
+                if (task, rollout) not in self.saved:
                     yield task, rollout
         yield from (key for key in retries if self.info.plans(*key))
 
@@ -191,9 +194,9 @@ class _Loop:
         )
 
     def _settle(self, rollout: Rollout) -> None:
-        job = self.running.pop((rollout["task"], rollout["rollout"]))
+        job = self.running.pop(key_of(rollout))
         self.spent += job.episode.usage.cost or 0
-        if broken := getattr(self.options.judge, "broken", None):
+        if broken := traits_of(self.options.judge).broken:
             raise RunStopped(f"the judge failed: {broken}")
         unpriced = rollout["cost"] is None and rollout["status"] != "error"
         if self.options.max_cost is not None and unpriced and not isinstance(self.agent, ScriptedAgent):

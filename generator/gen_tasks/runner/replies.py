@@ -4,35 +4,26 @@ import json
 import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from gen_tasks.bundle.tasks import Tasks, as_tasks
 from gen_tasks.core import schema
 from gen_tasks.core.errors import GenTasksError, clip
-from gen_tasks.core.files import parse_line, read_text, text_lines
+from gen_tasks.core.files import read_user_text, text_lines
 from gen_tasks.core.jsontext import to_text
 from gen_tasks.core.records import Item, Json
-from gen_tasks.core.threads import in_order, width_for
-from gen_tasks.gym.episode import Usage
-from gen_tasks.gym.grader import Judge
+from gen_tasks.core.threads import in_order
+from gen_tasks.gym.agents import traits_of
+from gen_tasks.gym.episode import Recorded, Usage
 from gen_tasks.gym.messages import regular
-from gen_tasks.results.rollouts import Rollout, Tasks, as_tasks, make_rollout
+from gen_tasks.results.rollouts import Rollout, make_rollout
+from gen_tasks.rulebooks.reply_format import Judge
 
 _STOPS = ("limit", "error")
 
 _log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Recorded:
-    """An attempt that was made outside an `Episode`."""
-
-    reply: str | None
-    stopped: tuple[str, str] | None = None
-    transcript: list[Json] = field(default_factory=list)
-    usage: Usage = field(default_factory=Usage)
 
 
 class _ReplyLine(NamedTuple):
@@ -54,30 +45,32 @@ def grade_replies(
         placed = _read(Path(replies))
     else:
         placed = [(f"reply {number}", line) for number, line in enumerate(replies, 1)]
-    return in_order(lambda line: _grade(tasks, line, judge), _checked(tasks, placed), width_for(judge))
+    return in_order(
+        lambda line: _grade(tasks, line, judge), _checked(tasks, placed), traits_of(judge).concurrency or 1
+    )
 
 
 def _read(path: Path) -> list[tuple[str, Any]]:
-    if path.is_file() and read_text(path, 1000).lstrip().startswith("["):
+    content = read_user_text(path)
+    if content[:1000].lstrip().startswith("["):
         raise GenTasksError(f"{path} is a JSON array. Write one object a line, as `jq -c '.[]'` does")
     # Files joined with `cat` keep a byte order mark at each seam.
-    texts = ((number, line.lstrip("\ufeff").strip()) for number, line in enumerate(text_lines(path), 1))
-    placed = [(f"{path}:{number}", _parse(text, path, number)) for number, text in texts if text]
+    lines = enumerate((line.lstrip("\ufeff").strip() for line in text_lines(content, path)), 1)
+    placed = [(f"{path}:{number}", _parse(line, f"{path}:{number}")) for number, line in lines if line]
     if not placed:
         raise GenTasksError(f"{path} holds no replies")
     return placed
 
 
-def _parse(text: str, path: Path, number: int) -> Any:
+def _parse(text: str, where: str) -> Any:
     try:
-        return parse_line(text, path, number)
-    except GenTasksError as error:
         # Python writes NaN for an unknown figure, and half a surrogate pair for an emoji that was cut off.
-        try:
-            value = json.loads(text, parse_constant=lambda name: None if name == "NaN" else name)
-            return json.loads(to_text(value))
-        except (ValueError, RecursionError):
-            raise error from None
+        value = json.loads(text, parse_constant=lambda name: None if name == "NaN" else name)
+        return json.loads(to_text(value))
+    except json.JSONDecodeError as error:
+        raise GenTasksError(f"{where}: not valid JSON: {error.msg} (column {error.colno})") from None
+    except (ValueError, RecursionError):
+        raise GenTasksError(f"{where}: not valid JSON: it is too deep, or has too long a number") from None
 
 
 def _checked(bundle: Tasks, placed: list[tuple[str, Any]]) -> list[_ReplyLine]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from gen_tasks.core import schema
@@ -84,11 +85,12 @@ class Template:
             raise self.levels_place.error(f"the {self.rulebook.text} rulebook has no level {min(strays)}")
 
 
+@lru_cache(maxsize=1024)  # A command, or a stream that changes its mix, asks for the same one many times.
 def parse_template(name: str, text: str, file: str) -> Template:
     source = read_yaml(text, file)
     if not isinstance(source.data, dict):
         raise source.place().error("a template is a set of keys, at least 'title' and 'expect'")
-    if fault := schema.fault("template", source.data):
+    if fault := schema.load("template").fault(source.data):
         cause = fault.cause if fault.cause.startswith("unknown") else str(fault)
         if len(fault.path) == 1 and cause.startswith("unknown key") and "Did you mean" not in cause:
             cause += ". A fact goes under 'given', indented"

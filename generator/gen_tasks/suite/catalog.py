@@ -1,43 +1,45 @@
 """Finding templates and texts: the built-in ones, and a user's own."""
 
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 
 from gen_tasks.core.errors import GenTasksError, clip, unknown
-from gen_tasks.core.files import read_text
+from gen_tasks.core.files import read_user_text
 from gen_tasks.core.resources import TEMPLATES
-from gen_tasks.rulebooks import get_rulebook, rulebook_names
+from gen_tasks.rulebooks import BUILT_IN, AnyRulebook, known_rulebooks
 from gen_tasks.scenarios.source import MAX_BYTES
 from gen_tasks.scenarios.template import Template, parse_template
 
+_MAX_FILE_BYTES = 4 * MAX_BYTES + 8  # enough to pass that limit in any encoding
 _SUFFIXES = (".yaml", ".yml")
 
 
-def _load(path: Path, label: str) -> Template:
-    # Text pasted from a web page has no-break spaces, which YAML does not count as indentation.
-    return parse_template(path.stem, read_text(path, MAX_BYTES + 1).replace("\xa0", " "), label)
+def built_in(rulebook: AnyRulebook) -> dict[str, Template]:
+    return {
+        path.stem: parse_template(
+            path.stem, path.read_text("utf-8"), f"templates/{rulebook.name}/{path.name}"
+        )
+        for path in sorted(rulebook.folder.glob("*.yaml"))
+    }
 
 
-@cache
-def built_in(rulebook: str) -> dict[str, Template]:
-    paths = sorted((TEMPLATES / rulebook).glob("*.yaml"))
-    return {path.stem: _load(path, f"templates/{rulebook}/{path.name}") for path in paths}
-
-
-def own(folder: Path, rulebook: str) -> dict[str, Template]:
+def own(folder: Path, rulebook: AnyRulebook) -> dict[str, Template]:
     """The user's templates for `rulebook`, from a folder and those below it, or from one file."""
     found: dict[str, Template] = {}
+    taken = built_in(rulebook)
     for path in _template_files(folder):
-        template = _load(path, str(path))
-        if template.rulebook.text not in rulebook_names():
-            raise template.rulebook.place.error(unknown("rulebook", template.rulebook.text, rulebook_names()))
-        if template.rulebook.text != rulebook:
+        # Text pasted from a web page has no-break spaces, which YAML does not count as indentation.
+        text = read_user_text(path, _MAX_FILE_BYTES).replace("\xa0", " ")
+        template = parse_template(path.stem, text, str(path))
+        name, place = template.rulebook
+        if name not in BUILT_IN and name not in known_rulebooks():
+            raise place.error(unknown("rulebook", name, sorted(known_rulebooks())))
+        if name != rulebook.name:
             continue
-        template.check_levels(get_rulebook(rulebook).levels)
+        template.check_levels(rulebook.levels)
         if not template.name.isprintable() or "=" in template.name:
             raise GenTasksError(f"{clip(str(path))}: a scenario's name cannot hold '=' or control characters")
-        if template.name in found or template.name in built_in(rulebook):
+        if template.name in found or template.name in taken:
             other = (
                 found[template.name].rulebook.place.file if template.name in found else "a built-in scenario"
             )
@@ -45,7 +47,8 @@ def own(folder: Path, rulebook: str) -> dict[str, Template]:
         found[template.name] = template
     if not found:
         raise GenTasksError(
-            f"{folder} has no template for the {rulebook} rulebook. Check --rulebook and the 'rulebook' key"
+            f"{folder} has no template for the {rulebook.name} rulebook. "
+            "Check --rulebook and the 'rulebook' key"
         )
     return found
 
@@ -75,12 +78,12 @@ def _yaml_files(folder: Path) -> Iterator[Path]:
         raise GenTasksError(f"cannot read templates from {folder}: {error.strerror}") from error
 
 
-def texts(rulebook: str, style: str) -> dict[str, str]:
+def texts(rulebook: AnyRulebook, style: str) -> dict[str, str]:
     """The text files that tasks of this rulebook and style are worded from, by name."""
-    folders = [TEMPLATES / rulebook / "text"]
+    folders = [rulebook.folder / "text"]
     if style == "office":
-        folders += [TEMPLATES / "office" / "text", TEMPLATES / rulebook / "office"]
+        folders += [TEMPLATES / "office" / "text", rulebook.folder / "office"]
     paths = [
         path for folder in folders for path in sorted(folder.glob("*")) if path.suffix in (".md", ".yaml")
     ]
-    return {path.name: read_text(path) for path in paths}
+    return {path.name: path.read_text("utf-8") for path in paths}

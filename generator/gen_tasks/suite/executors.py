@@ -1,13 +1,13 @@
 """Local processes and Dask clusters as executors whose failures are clear errors, never hangs."""
 
 import multiprocessing
-import os
 import signal
-import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor, wait
-from contextlib import contextmanager
+from concurrent.futures import BrokenExecutor, CancelledError, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager, suppress
+from multiprocessing.connection import Connection
+from queue import SimpleQueue
 from typing import Any, NamedTuple, TypeVar
 
 from gen_tasks.core.errors import GenTasksError, needs
@@ -19,7 +19,7 @@ NO_WORKER_SECONDS = 60
 
 
 class Workers(NamedTuple):
-    executor: Executor
+    submit: Callable[[Callable[[], Any]], Future[Any]]
     width: int
     check: Callable[[], None] = lambda: None  # raises if waiting has become hopeless
 
@@ -29,44 +29,59 @@ class Workers(NamedTuple):
         return future.result()
 
 
-def _start_worker() -> None:
+def _serve(pipe: Connection) -> None:
     # Ctrl-C reaches the whole process group, and the parent alone should answer it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-
-
-def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
-
-
-def _watch(executor: ProcessPoolExecutor) -> Callable[[], None]:
-    def check() -> None:
-        # The executor misses a worker that dies halfway through sending a result, and waits for the rest.
-        workers = list((executor._processes or {}).values())
-        if any(worker.exitcode is not None for worker in workers):
-            raise BrokenExecutor
-
-    return check
+    with suppress(EOFError, OSError):  # the parent is gone
+        while job := pipe.recv():
+            try:
+                outcome = job()
+            except Exception as error:
+                outcome = error
+            pipe.send(outcome)
 
 
 @contextmanager
-def processes(workers: int) -> Iterator[Workers]:
-    executor = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
+def processes(count: int) -> Iterator[Workers]:
+    """Each has its own pipe. `ProcessPoolExecutor` shares one, and hangs if a worker dies in mid-write."""
+    context, threads = multiprocessing.get_context("spawn"), ThreadPoolExecutor(count)
+    idle: SimpleQueue[Connection] = SimpleQueue()
+    started: list[multiprocessing.process.BaseProcess] = []
+
+    def run(job: Callable[[], T]) -> T:
+        pipe = idle.get()
+        try:
+            pipe.send(job)
+            outcome: T | Exception = pipe.recv()
+        except (EOFError, OSError):
+            raise BrokenExecutor from None
+        finally:
+            idle.put(pipe)
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome
+
+    def submit(job: Callable[[], T]) -> Future[T]:
+        if len(started) < count:
+            ours, theirs = context.Pipe()
+            with theirs:
+                (process := context.Process(target=_serve, args=(theirs,), daemon=True)).start()
+            started.append(process)
+            idle.put(ours)
+        return threads.submit(run, job)
+
     try:
-        yield Workers(executor, workers, _watch(executor))
+        yield Workers(submit, count)
     except BrokenExecutor:
         raise GenTasksError(
             "a worker process died, so nothing was written. If memory ran out, use fewer --workers. "
             "A Python script must start workers under `if __name__ == '__main__':`"
         ) from None
     finally:
-        for worker in list((executor._processes or {}).values()):
-            worker.kill()
-        # With the last writer closed, a half-read result ends in EOF.
-        executor._result_queue._writer.close()  # type: ignore[attr-defined]
-        executor.shutdown(cancel_futures=True)
+        for process in started:
+            process.kill()
+            process.join()
+        threads.shutdown(cancel_futures=True)
 
 
 @contextmanager
@@ -80,7 +95,7 @@ def cluster(address: str) -> Iterator[Workers]:
     try:
         with client:
             width = max(2, sum(client.nthreads().values()))
-            yield Workers(client.get_executor(pure=False), width, _watch_cluster(client))
+            yield Workers(client.get_executor(pure=False).submit, width, _watch_cluster(client))
     except (distributed.KilledWorker, CancelledError, ConnectionError, ImportError) as error:
         raise GenTasksError(
             f"the Dask cluster at {address} failed, so nothing was written: {type(error).__name__}: {error}. "

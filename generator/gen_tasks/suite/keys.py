@@ -9,7 +9,7 @@ import orjson
 from gen_tasks.bundle.manifest import Recipe
 from gen_tasks.core.draws import derive
 from gen_tasks.core.errors import GenTasksError, UsageError
-from gen_tasks.core.files import read_text
+from gen_tasks.core.files import read_user_text
 
 SECRET_VARIABLE = "GEN_TASKS_SECRET"
 MIN_SECRET_LENGTH, MAX_SECRET_LENGTH = 16, 4096
@@ -19,7 +19,7 @@ def read_secret(path: Path | None) -> str | None:
     if path is None:
         return None
     try:
-        return read_text(path, MAX_SECRET_LENGTH + 1)
+        return read_user_text(path, 4 * MAX_SECRET_LENGTH + 8)
     except GenTasksError as error:
         # The path is left out, since it may be the secret itself, typed in the wrong place.
         cause = error.__cause__.strerror if isinstance(error.__cause__, OSError) else "it is not text"
@@ -52,5 +52,14 @@ def fingerprint(root: bytes, split: str) -> str | None:
 
 def suite_key(root: bytes, recipe: Recipe) -> bytes:
     """Count, style and wording are left out: suites that differ only in those hold the same cases and ids."""
-    cases = [recipe["rulebook"], recipe["split"], recipe["levels"], recipe["scenarios"], recipe["templates"]]
+    cases: list[object] = [
+        recipe["rulebook"],
+        recipe["split"],
+        recipe["levels"],
+        recipe["scenarios"],
+        recipe["templates"],
+    ]
+    # Another version draws other cases, so it needs other ids. Version 1 was released without this.
+    if recipe["sampler_version"] > 1:
+        cases.append(recipe["sampler_version"])
     return derive(root, orjson.dumps(cases, option=orjson.OPT_SORT_KEYS).decode())

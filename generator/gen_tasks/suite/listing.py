@@ -5,7 +5,7 @@ from decimal import Decimal
 from pathlib import Path
 
 from gen_tasks.core.records import Json
-from gen_tasks.rulebooks import get_rulebook
+from gen_tasks.rulebooks import AnyRulebook, get_rulebook
 from gen_tasks.suite import catalog
 from gen_tasks.suite.recipe import available
 from gen_tasks.suite.suite import Suite
@@ -13,16 +13,16 @@ from gen_tasks.suite.suite import Suite
 
 def list_scenarios(rulebook: str = "monthly", templates: str | os.PathLike[str] | None = None) -> list[Json]:
     """The built-in scenarios and those in `templates`, which are tried out as for a suite."""
-    levels = get_rulebook(rulebook).levels
-    found = available(rulebook, None if templates is None else Path(templates))
+    rules = get_rulebook(rulebook)
+    found = available(rules, None if templates is None else Path(templates))
     if templates is not None:
-        _try_out(rulebook, Path(templates))
+        _try_out(rules, Path(templates))
     return [
         {
             "name": name,
             "title": template.title,
             "weight": str(Decimal(template.weight.numerator) / template.weight.denominator),
-            "levels": list(template.levels or levels),
+            "levels": list(template.levels or rules.levels),
             "cases": [variant.case for variant in template.variants if variant.case is not None],
             "twins": any(variant.twin for variant in template.variants),
             "exposes": sorted({word.text for variant in template.variants for word in variant.claim.exposes}),
@@ -31,13 +31,12 @@ def list_scenarios(rulebook: str = "monthly", templates: str | os.PathLike[str] 
     ]
 
 
-def _try_out(rulebook: str, folder: Path) -> None:
+def _try_out(rulebook: AnyRulebook, folder: Path) -> None:
     """At the default levels, and at the lowest of each template that has none of those."""
-    usual = get_rulebook(rulebook).default_levels
-    Suite(rulebook=rulebook, templates=folder)
+    Suite(rulebook=rulebook.name, templates=folder)
     for name, template in catalog.own(folder, rulebook).items():
-        if not template.fits(usual):
-            Suite(rulebook=rulebook, templates=folder, scenarios=[name], levels=template.levels[:1])
+        if not template.fits(rulebook.default_levels):
+            Suite(rulebook=rulebook.name, templates=folder, scenarios=[name], levels=template.levels[:1])
 
 
 def list_mistakes(rulebook: str = "monthly") -> list[Json]:

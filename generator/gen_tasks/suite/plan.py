@@ -7,14 +7,14 @@ from typing import Any
 from gen_tasks.bundle.manifest import Recipe
 from gen_tasks.core.draws import Draws
 from gen_tasks.core.errors import GenTasksError
-from gen_tasks.core.records import Item, Json, level_tag
+from gen_tasks.core.records import Item, Reply, level_tag
 from gen_tasks.rulebooks import get_rulebook
 from gen_tasks.scenarios.template import Template, parse_template
 from gen_tasks.suite.blocks import Blocks, Share
 from gen_tasks.suite.verified_sampler import VerifiedSampler
 
 # A hand's dealer, key, ids (both tasks', then the pair's), cases and answers.
-_Drawn = tuple[VerifiedSampler, bytes, tuple[int, int, int], tuple[Any, ...], list[Json]]
+_Drawn = tuple[VerifiedSampler, bytes, tuple[int, int, int], tuple[Any, ...], list[Reply]]
 
 
 class Plan:
@@ -22,7 +22,7 @@ class Plan:
         """`templates` are the recipe's own, already parsed, so that errors can name the user's files."""
         self.recipe = recipe
         self.key = key
-        self.rulebook = get_rulebook(recipe["rulebook"])
+        self.rulebook = get_rulebook(recipe["rulebook"], recipe["sampler_version"])
         self.templates = templates or {
             name: parse_template(name, text, f"{name}.yaml") for name, text in recipe["templates"].items()
         }
@@ -31,8 +31,8 @@ class Plan:
         pools = recipe["pools"] if recipe["style"] == "office" else None
         self._render = self.rulebook.renderer(recipe["texts"], pools)
         level = max(recipe["levels"], default=None)
-        # Roughly what a task costs, in plain monthly tasks.
-        self.effort = self.rulebook.effort(level) * (4 if pools and level is None else 1)
+        # Roughly what a task costs, where a plain one without levels is 1. It sizes batches and jobs.
+        self.effort = (4 if pools else 1) if level is None else 20 << level
         self._batch = max(1, 100 // self.effort)
         self._last_order: tuple[int, list[tuple[int, int]]] = (-1, [])
 

@@ -10,8 +10,6 @@ from gen_tasks.rulebooks import AnyRulebook
 from gen_tasks.scenarios.template import Template
 from gen_tasks.suite import catalog
 
-# Raise it with any change that alters a recipe's bytes, and keep the old behaviour for the old number.
-SAMPLER_VERSION = 1
 MAX_COUNT = 100_000_000
 MAX_SEED = 2**63 - 1
 STYLES = ("plain", "office")
@@ -37,7 +35,7 @@ def pick_levels(rulebook: AnyRulebook, levels: Iterable[int] | int | None) -> li
     return sorted(set(picked or rulebook.default_levels))
 
 
-def available(rulebook: str, folder: Path | None) -> dict[str, Template]:
+def available(rulebook: AnyRulebook, folder: Path | None) -> dict[str, Template]:
     return catalog.built_in(rulebook) | (catalog.own(folder, rulebook) if folder else {})
 
 

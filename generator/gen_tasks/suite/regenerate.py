@@ -10,7 +10,7 @@ from gen_tasks.core.errors import GenTasksError
 from gen_tasks.rulebooks import get_rulebook
 from gen_tasks.suite import keys
 from gen_tasks.suite.plan import Plan
-from gen_tasks.suite.recipe import SAMPLER_VERSION, pick_levels
+from gen_tasks.suite.recipe import pick_levels
 from gen_tasks.suite.suite import write_plan
 
 
@@ -30,12 +30,11 @@ def regenerate(
     recipe = original["recipe"]
     if recipe is None:
         raise GenTasksError(f"{manifest} is of imported cases, which have no recipe. Import their file again")
-    if recipe["sampler_version"] > SAMPLER_VERSION:
-        raise GenTasksError(f"{manifest} needs sampler {recipe['sampler_version']}. Upgrade gen-tasks")
+    rulebook = get_rulebook(recipe["rulebook"], recipe["sampler_version"], manifest)
     root = keys.root_key(recipe["seed"], recipe["split"], secret)
     if keys.fingerprint(root, recipe["split"]) != recipe["secret_fingerprint"]:
         raise GenTasksError(f"wrong secret: it is not the one that {manifest} was made with")
-    if pick_levels(get_rulebook(recipe["rulebook"]), recipe["levels"]) != recipe["levels"]:
+    if pick_levels(rulebook, recipe["levels"]) != recipe["levels"]:
         raise GenTasksError(f"{manifest} was edited: its levels are not a recipe's")
     folder = Path(out)
     try:

@@ -19,7 +19,6 @@ from gen_tasks.suite.plan import Plan
 from gen_tasks.suite.recipe import (
     MAX_COUNT,
     MAX_SEED,
-    SAMPLER_VERSION,
     STYLES,
     Picks,
     available,
@@ -48,19 +47,22 @@ class Suite(LazyItems):
         style: str = "plain",
         locale: str | None = None,
         secret: str | None = None,
+        sampler_version: int | None = None,
     ) -> None:
         whole_number("the seed", seed, 0, MAX_SEED)
         whole_number("the count", count, 1, MAX_COUNT)
         if one_of("style", style, STYLES) == "plain" and locale is not None:
             raise UsageError("a locale needs the office style: add --style office")
-        self.rulebook = get_rulebook(rulebook)
+        self.rulebook = get_rulebook(rulebook, sampler_version)
+        if style == "office" and not (self.rulebook.folder / "office").is_dir():
+            raise UsageError(f"the {rulebook} rulebook has no office style. Leave out --style")
         picked_levels = pick_levels(self.rulebook, levels)
-        known = available(rulebook, None if templates is None else Path(templates))
+        known = available(self.rulebook, None if templates is None else Path(templates))
         weights = pick_scenarios(known, scenarios, picked_levels)
         root = keys.root_key(seed, one_of("split", split, SPLITS), secret)
         locale, pools = load_pools(locale) if style == "office" else (None, {})
         self.recipe: Recipe = {
-            "sampler_version": SAMPLER_VERSION,
+            "sampler_version": self.rulebook.version,
             "rulebook": rulebook,
             "seed": seed,
             "count": count,
@@ -71,7 +73,7 @@ class Suite(LazyItems):
             "secret_fingerprint": keys.fingerprint(root, split),
             "scenarios": {name: str(weight) for name, weight in weights.items()},
             "templates": {name: known[name].text for name in weights},
-            "texts": catalog.texts(rulebook, style),
+            "texts": catalog.texts(self.rulebook, style),
             "pools": pools,
         }
         self._plan = Plan(
@@ -116,7 +118,7 @@ class Suite(LazyItems):
 
 def try_own_templates(plan: Plan) -> None:
     """Draw from each case of the user's templates, so that a fault shows now and not a million tasks on."""
-    built_in = catalog.built_in(plan.rulebook.name)
+    built_in = catalog.built_in(plan.rulebook)
     for share in plan.shares:
         for sampler in share.samplers:
             if sampler.variant.scenario not in built_in:
@@ -140,5 +142,7 @@ def write_plan(
         workers = automatic_workers(plan, len(indices))
     whole_number("the number of workers", workers, 1, MAX_WORKERS)
     spec = BundleSpec(plan.rulebook.name, plan.rulebook_text, plan.recipe, shard)
+    if must_equal is not None:
+        spec = spec._replace(gen_tasks_version=must_equal.get("gen_tasks_version"))
     with closing(chunks(plan, indices, workers, dask)) as made:
         return write_bundle(out, spec, reporting(made, progress), force, must_equal)

@@ -5,7 +5,7 @@ from typing import Any
 
 from gen_tasks.core.draws import Draws
 from gen_tasks.core.errors import unknown
-from gen_tasks.core.records import Json
+from gen_tasks.core.records import Reply
 from gen_tasks.rulebooks import AnyRulebook
 from gen_tasks.rulebooks.base import Redraw
 from gen_tasks.scenarios.template import Claim, Variant
@@ -36,7 +36,7 @@ class VerifiedSampler:
                     f"{word.text} depends on the office style's distractors, so no template can promise it"
                 )
 
-    def draw(self, draws: Draws) -> tuple[tuple[Any, ...], list[Json]]:
+    def draw(self, draws: Draws) -> tuple[tuple[Any, ...], list[Reply]]:
         """A case and any twin, with their answers."""
         causes = []
         for _ in range(self.rulebook.max_draws):
@@ -63,7 +63,7 @@ class VerifiedSampler:
             f"{self.variant.label}{at_level}: none of {causes.total()} draws was usable ({counts}). {advice}"
         )
 
-    def _verified_answers(self, cases: tuple[Any, ...]) -> list[Json]:
+    def _verified_answers(self, cases: tuple[Any, ...]) -> list[Reply]:
         solve = self.rulebook.solve
         answers, unexposed = [], None
         for case, claim in zip(cases, self.claims, strict=True):
@@ -81,7 +81,7 @@ class VerifiedSampler:
             raise Redraw("the twin has the same answer")
         return answers
 
-    def _unexpected(self, case: Any, answer: Json, claim: Claim) -> Exception:
+    def _unexpected(self, case: Any, answer: Reply, claim: Claim) -> Exception:
         found = answer.get("reason_code", answer["decision"])
         why = " ".join(step.text for step in self.rulebook.explain(case)[-3:])
         whose = "" if claim is self.variant.claim else "the twin of "

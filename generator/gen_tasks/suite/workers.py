@@ -4,7 +4,7 @@ import os
 import pickle
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
 from gen_tasks.bundle.writer import Chunk, encode
@@ -13,7 +13,7 @@ from gen_tasks.suite.plan import Plan
 if TYPE_CHECKING:
     from concurrent.futures import Future
 
-# Effort is counted in plain monthly tasks. A job is about a tenth of a second, which hides the cost
+# Effort is counted as in `Plan.effort`. A job is about a tenth of a second, which hides the cost
 # of sending it, and keeps memory and the wait after Ctrl-C small.
 _JOB_EFFORT = 2000
 _EFFORT_PER_WORKER = 20_000
@@ -33,7 +33,7 @@ def _jobs(plan: Plan, indices: range) -> Iterator[range]:
 
 
 def _make(plan: Plan, indices: range) -> Chunk:
-    return encode(plan.items(indices), plan.rulebook.name)
+    return encode(plan.items(indices), plan.rulebook)
 
 
 @lru_cache(maxsize=2)
@@ -57,7 +57,7 @@ def chunks(plan: Plan, indices: range, workers: int, dask: str | None) -> Genera
         # A short window keeps the order, and keeps finished chunks from piling up.
         window: deque[Future[Chunk]] = deque()
         for job in _jobs(plan, indices):
-            window.append(pool.executor.submit(_job, pickled, job))
+            window.append(pool.submit(partial(_job, pickled, job)))
             if len(window) > 3 * pool.width:
                 yield pool.result(window.popleft())
         while window:

@@ -4,7 +4,8 @@ import re
 
 from gen_tasks.core.errors import clip
 from gen_tasks.core.money import round_down, round_half_even, round_half_up
-from gen_tasks.task_types.exact import MAX_DECIMALS, CalculatorError, Number, literal, operate, rounded
+from gen_tasks.task_types.exact import MAX_DECIMALS, Number, literal, operate, rounded
+from gen_tasks.task_types.tools import BadCall, Tool, text_parameter
 
 MAX_CHARACTERS = 20_000
 MAX_LINES = 400
@@ -22,7 +23,7 @@ _END = ""
 def calculate(program: str) -> dict[str, str]:
     """The value of each line, under its name or, for a bare expression, under its own text."""
     if len(program) > MAX_CHARACTERS:
-        raise CalculatorError(f"the program is over the limit of {MAX_CHARACTERS:,} characters; split it")
+        raise BadCall(f"the program is over the limit of {MAX_CHARACTERS:,} characters; split it")
     statements = [
         (number, statement.strip())
         for number, line in enumerate(program.splitlines(), 1)
@@ -30,19 +31,33 @@ def calculate(program: str) -> dict[str, str]:
         if statement.strip()
     ]
     if not statements:
-        raise CalculatorError("the program is empty. Write one assignment a line, such as: half = 25.00 / 2")
+        raise BadCall("the program is empty. Write one assignment a line, such as: half = 25.00 / 2")
     if len(statements) > MAX_LINES:
-        raise CalculatorError(f"the program is over the limit of {MAX_LINES} lines; split it")
+        raise BadCall(f"the program is over the limit of {MAX_LINES} lines; split it")
     values: dict[str, Number] = {}
     for number, statement in statements:
         tokens = _TOKEN.findall(statement)
         assigns = tokens[1:2] == ["="] and _NAME.fullmatch(tokens[0])
         try:
             value = _Expression(tokens[2:] if assigns else tokens, values).evaluate()
-        except CalculatorError as error:
-            raise CalculatorError(f"line {number}: {error}") from None
+        except BadCall as error:
+            raise BadCall(f"line {number}: {error}") from None
         values[tokens[0] if assigns else statement] = value
     return {name: str(value) for name, value in values.items()}
+
+
+CALCULATOR = Tool(
+    "calculate",
+    "Do exact decimal arithmetic, and get the value of every line. Names last for one call only.",
+    {
+        "program": text_parameter(
+            "One `name = expression` or bare expression a line. Use numbers, earlier names, + - * /, "
+            "parentheses, min, max, abs, round(x, n) (half up), round_even(x, n) and round_down(x, n) "
+            "(toward zero)."
+        )
+    },
+    lambda program: {"results": calculate(program)},
+)
 
 
 class _Expression:
@@ -59,7 +74,7 @@ class _Expression:
 
     def _sum(self, depth: int) -> Number:
         if depth > MAX_DEPTH:
-            raise CalculatorError(f"nested beyond the limit of {MAX_DEPTH} levels; use several lines")
+            raise BadCall(f"nested beyond the limit of {MAX_DEPTH} levels; use several lines")
         value = self._product(depth)
         while self._rest[-1] in ("+", "-"):
             value = operate(self._rest.pop(), value, self._product(depth))
@@ -91,14 +106,12 @@ class _Expression:
         if self._rest[-1] == "(":
             return self._call(token, depth)
         if token not in self._names:
-            raise CalculatorError(
-                f"{clip(token)} has no value yet. Assign it on an earlier line of this program"
-            )
+            raise BadCall(f"{clip(token)} has no value yet. Assign it on an earlier line of this program")
         return self._names[token]
 
     def _call(self, function: str, depth: int) -> Number:
         if function not in _FUNCTIONS:
-            raise CalculatorError(f"unknown function {clip(function)}. {_SYNTAX}")
+            raise BadCall(f"unknown function {clip(function)}. {_SYNTAX}")
         arguments: list[Number] = []
         while self._rest[-1] == ("," if arguments else "("):
             self._rest.pop()
@@ -111,25 +124,25 @@ class _Expression:
             raise _unexpected(found)
 
 
-def _unexpected(token: str) -> CalculatorError:
+def _unexpected(token: str) -> BadCall:
     if token == _END:
-        return CalculatorError("the line ends too early. Finish its expression, and close its parentheses")
+        return BadCall("the line ends too early. Finish its expression, and close its parentheses")
     if token == ",":
-        return CalculatorError("unexpected ','. Write numbers without separators, and one assignment a line")
-    return CalculatorError(f"unexpected {clip(token)}. {_SYNTAX}")
+        return BadCall("unexpected ','. Write numbers without separators, and one assignment a line")
+    return BadCall(f"unexpected {clip(token)}. {_SYNTAX}")
 
 
 def _apply(function: str, arguments: list[Number]) -> Number:
     first, *others = arguments
     if function == "abs":
         if others:
-            raise CalculatorError("abs takes one value")
+            raise BadCall("abs takes one value")
         return Number(abs(first.value), first.scale)
     if function in ("min", "max"):
         if not others:
-            raise CalculatorError(f"{function} takes two values or more")
+            raise BadCall(f"{function} takes two values or more")
         return (min if function == "min" else max)(arguments, key=lambda number: number.value)
     places = others[0].value if others else 0
     if len(others) > 1 or places.denominator != 1 or not 0 <= places <= MAX_DECIMALS:
-        raise CalculatorError(f"write {function}(x, n), where n is a whole number from 0 to {MAX_DECIMALS}")
+        raise BadCall(f"write {function}(x, n), where n is a whole number from 0 to {MAX_DECIMALS}")
     return rounded(first, int(places), _ROUNDINGS[function])

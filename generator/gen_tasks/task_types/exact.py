@@ -5,14 +5,11 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from gen_tasks.core.money import round_half_up
+from gen_tasks.task_types.tools import BadCall
 
 MAX_VALUE = 10**15
 MAX_DECIMALS = 24
 _MAX_DENOMINATOR_BITS = 2048
-
-
-class CalculatorError(Exception):
-    """A fault in a program. The message tells the model how to mend it."""
 
 
 class Number(NamedTuple):
@@ -33,16 +30,16 @@ class Number(NamedTuple):
 
 def _bounded(value: Fraction, scale: int) -> Number:
     if abs(value.numerator) > MAX_VALUE * value.denominator:
-        raise CalculatorError("a value is beyond the limit of 10^15")
+        raise BadCall("a value is beyond the limit of 10^15")
     if value.denominator.bit_length() > _MAX_DENOMINATOR_BITS:
-        raise CalculatorError("a value has too many digits to keep exactly; round it on an earlier line")
+        raise BadCall("a value has too many digits to keep exactly; round it on an earlier line")
     return Number(value, min(scale, MAX_DECIMALS))
 
 
 def literal(text: str) -> Number:
     whole, _, decimals = text.partition(".")
     if len(decimals) > MAX_DECIMALS:
-        raise CalculatorError(f"a number may have at most {MAX_DECIMALS} decimals")
+        raise BadCall(f"a number may have at most {MAX_DECIMALS} decimals")
     # Seventeen digits are past the limit already, and `int` refuses very long text.
     digits = whole.lstrip("0")[:17] + decimals
     return _bounded(Fraction(int(digits or "0"), 10 ** len(decimals)), len(decimals))
@@ -56,7 +53,7 @@ def operate(operator: str, left: Number, right: Number) -> Number:
     if operator == "*":
         return _bounded(left.value * right.value, left.scale + right.scale)
     if not right.value:
-        raise CalculatorError("division by zero")
+        raise BadCall("division by zero")
     return _bounded(left.value / right.value, max(left.scale - right.scale, 0))
 
 

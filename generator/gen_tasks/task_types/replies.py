@@ -7,7 +7,7 @@ import orjson
 
 from gen_tasks.core.jsontext import STRICT
 from gen_tasks.core.records import Json
-from gen_tasks.rulebooks import AnyRulebook
+from gen_tasks.core.schema import Schema
 
 _OBJECT_START = re.compile(r'\{\s*["}]')
 _TOOL_CALL = re.compile(
@@ -45,8 +45,8 @@ def only_object(text: str) -> Located:
     return Located(value, opening.start(), end)
 
 
-def read_reply(rulebook: AnyRulebook, reply: str, max_characters: int) -> Reading:
-    reading = _read(rulebook, reply, max_characters)
+def read_reply(schema: Schema, reply: str, max_characters: int) -> Reading:
+    reading = _read(schema, reply, max_characters)
     # These two are faults of the set-up more often than of the model, and would fail every task.
     if not reading.well_formed and _TOOL_CALL.search(reply):
         return reading._replace(fault="the reply is a tool call as text; does the server parse tool calls?")
@@ -55,15 +55,15 @@ def read_reply(rulebook: AnyRulebook, reply: str, max_characters: int) -> Readin
     return reading
 
 
-def _read(rulebook: AnyRulebook, reply: str, max_characters: int) -> Reading:
+def _read(schema: Schema, reply: str, max_characters: int) -> Reading:
     try:
         found, start, end = only_object(reply)
     except ValueError as error:
         return Reading(None, False, str(error))
     if end - start > max_characters:
         return Reading(None, False, _too_long(max_characters))
-    if fault := rulebook.reply_fault(found):
-        return Reading(found, False, fault)
+    if fault := schema.fault(found):
+        return Reading(found, False, str(fault))
     if around := reply[:start].strip(_JSON_SPACE) + reply[end:].strip(_JSON_SPACE):
         wrapper = "is inside a code fence" if "```" in around else "has other text around it"
         return Reading(found, True, f"the JSON object {wrapper}")

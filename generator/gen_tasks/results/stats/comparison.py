@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from math import sqrt
 
-from gen_tasks.gym.grader import BEST_SCORE, WORST_SCORE
 from gen_tasks.results.run import Run
 from gen_tasks.results.stats.graded_tasks import GradedTask, Measure, graded_tasks_of, passed, score
 from gen_tasks.results.stats.intervals import Estimate, clusters_of, mean_and_variance, t_quantile
+from gen_tasks.task_types.grades import BEST_SCORE, WORST_SCORE
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,6 @@ from statistics import fmean, median_low
 from typing import TypeVar
 
 from gen_tasks.core.records import Answer, level_of
-from gen_tasks.gym.grader import BEST_SCORE, STATUSES, WORST_SCORE
 from gen_tasks.results.rollouts import Rollout, cost_of
 from gen_tasks.results.run import Run
 from gen_tasks.results.stats.graded_tasks import (
@@ -24,6 +23,7 @@ from gen_tasks.results.stats.graded_tasks import (
 )
 from gen_tasks.results.stats.intervals import Estimate, estimate
 from gen_tasks.results.stats.levels import HalfLevel, half_level
+from gen_tasks.task_types.grades import BEST_SCORE, STATUSES, WORST_SCORE
 
 KeyT = TypeVar("KeyT", str, int)
 

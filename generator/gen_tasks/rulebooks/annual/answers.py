@@ -1,12 +1,16 @@
 """A16: the answer's shape, and its values one by one for the grader."""
 
+from typing import TypedDict
+
+from gen_tasks.core import schema
 from gen_tasks.core.money import format_money
-from gen_tasks.core.records import Json
+from gen_tasks.core.records import Reply, Task
 from gen_tasks.rulebooks.annual.days import format_month
+from gen_tasks.rulebooks.annual.documents.reading import read_run
 from gen_tasks.rulebooks.annual.facts import YTD_LINES, Lines
 from gen_tasks.rulebooks.annual.oracle.payslip import Slip
 from gen_tasks.rulebooks.annual.oracle.replay import Outcome
-from gen_tasks.rulebooks.base import Field
+from gen_tasks.rulebooks.reply_format import Field, ReplyFormat
 
 # In working order. A base pay or a bonus can also go wrong in the letters behind it.
 LINE_CLAUSES = {
@@ -28,10 +32,28 @@ LINE_CLAUSES = {
 }
 
 
-def answer_of(outcome: Outcome) -> Json:
+class Closing(TypedDict):
+    ytd: dict[str, str]
+    overpayment: str
+    refund_carried: str
+    order_balances: dict[str, str]
+
+
+class EmployeeResult(TypedDict):
+    payslips: dict[str, dict[str, str]]  # by month, and then by line
+    closing: Closing
+
+
+class AnnualReply(Reply, total=False):
+    employees: dict[str, EmployeeResult]
+    documents: list[str]  # a clarification has only this and `months`
+    months: list[str]
+
+
+def answer_of(outcome: Outcome) -> AnnualReply:
     if blocker := outcome.blocker:
         return clarification(blocker.reason_code, blocker.documents, blocker.months)
-    employees = {
+    employees: dict[str, EmployeeResult] = {
         slips[0].inputs.employee: {
             "payslips": {format_month(slip.month): format_lines(slip.lines) for slip in slips},
             "closing": _closing(slips[-1]),
@@ -41,26 +63,23 @@ def answer_of(outcome: Outcome) -> Json:
     return {"decision": "calculate", "employees": employees}
 
 
-def clarification(reason_code: str, documents: list[str], months: list[str]) -> Json:
+def clarification(reason_code: str, documents: list[str], months: list[str]) -> AnnualReply:
     return {"decision": "clarify", "reason_code": reason_code, "documents": [*documents], "months": [*months]}
 
 
-def blank_calculation() -> Json:
-    closing = {
-        "ytd": dict.fromkeys(YTD_LINES, "0.00"),
-        "overpayment": "0.00",
-        "refund_carried": "0.00",
-        "order_balances": {},
-    }
-    entry = {"payslips": {format_month(1): format_lines(Lines())}, "closing": closing}
-    return {"decision": "calculate", "employees": {"E00000": entry}}
+def _blank_calculation() -> AnnualReply:
+    closing = Closing(
+        ytd=dict.fromkeys(YTD_LINES, "0.00"), overpayment="0.00", refund_carried="0.00", order_balances={}
+    )
+    result = EmployeeResult(payslips={format_month(1): format_lines(Lines())}, closing=closing)
+    return {"decision": "calculate", "employees": {"E00000": result}}
 
 
 def format_lines(lines: Lines) -> dict[str, str]:
     return dict(zip(Lines._fields, map(format_money, lines), strict=True))
 
 
-def _closing(slip: Slip) -> Json:
+def _closing(slip: Slip) -> Closing:
     ytd = slip.ytd
     return {
         "ytd": {name: format_money(getattr(ytd, name)) for name in YTD_LINES},
@@ -70,13 +89,13 @@ def _closing(slip: Slip) -> Json:
     }
 
 
-def fields_of(answer: Json) -> dict[str, Field]:
+def _fields(answer: AnnualReply) -> dict[str, Field]:
     """Month by month, as the runs are made, and then each employee's closing figures."""
     fields = {"decision": Field(answer["decision"], ("A15",))}
     if answer["decision"] == "clarify":
         fields["reason_code"] = Field(answer["reason_code"], ("A15",))
-        for name in ("documents", "months"):
-            fields[name] = Field(", ".join(sorted(answer[name])) or "none", ("A15",), computed=True)
+        for name, listed in (("documents", answer["documents"]), ("months", answer["months"])):
+            fields[name] = Field(", ".join(sorted(listed)) or "none", ("A15",), computed=True)
         return fields
     employees = sorted(answer["employees"].items())
     payslips = {
@@ -84,19 +103,36 @@ def fields_of(answer: Json) -> dict[str, Field]:
         for employee, entry in employees
         for month, lines in entry["payslips"].items()
     }
+
+    def add(section: tuple[str, str], name: str, amount: str, clauses: tuple[str, ...]) -> None:
+        value = "0.00" if amount == "-0.00" else amount
+        fields[" ".join((*section, name))] = Field(value, clauses, True, section)
+
     for (month, employee), lines in sorted(payslips.items()):
         for name, clauses in LINE_CLAUSES.items():
-            fields[f"{employee} {month} {name}"] = _amount(lines[name], clauses)
+            add((employee, month), name, lines[name], clauses)
     for employee, entry in employees:
-        closing, prefix = entry["closing"], f"{employee} closing"
+        closing, section = entry["closing"], (employee, "closing")
         for name in YTD_LINES:
-            fields[f"{prefix} ytd {name}"] = _amount(closing["ytd"][name], ("A16", *LINE_CLAUSES[name]))
-        fields[f"{prefix} overpayment"] = _amount(closing["overpayment"], ("A9",))
-        fields[f"{prefix} refund_carried"] = _amount(closing["refund_carried"], ("A12",))
+            add(section, f"ytd {name}", closing["ytd"][name], ("A16", *LINE_CLAUSES[name]))
+        add(section, "overpayment", closing["overpayment"], ("A9",))
+        add(section, "refund_carried", closing["refund_carried"], ("A12",))
         for ref, balance in sorted(closing["order_balances"].items()):
-            fields[f"{prefix} balance of {ref}"] = _amount(balance, ("A13",))
+            add(section, f"balance of {ref}", balance, ("A13",))
     return fields
 
 
-def _amount(text: str, clauses: tuple[str, ...]) -> Field:
-    return Field("0.00" if text == "-0.00" else text, clauses, computed=True)
+def _payslips_asked_for(task: Task) -> int:
+    runs = [read_run(document) for document in task["documents"] if document["kind"] == "payroll_run"]
+    return sum(len(run["employees"]) * len(run["runs"]) for run in runs)
+
+
+REPLY_FORMAT = ReplyFormat(
+    schema.load("annual-reply"),
+    _fields,
+    _payslips_asked_for,
+    {
+        "calculate": _blank_calculation(),
+        "clarify": clarification("MISSING_TIMESHEET", [], [format_month(12)]),
+    },
+)

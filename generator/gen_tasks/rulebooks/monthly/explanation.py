@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 
-from gen_tasks.rulebooks.base import Verdict
 from gen_tasks.rulebooks.monthly import phrasing
+from gen_tasks.rulebooks.reply_format import Verdict
 
 _SENTENCE_BREAK = re.compile(r"\n| (?:(?<=[.!?;] )|-+ )")
 _MONEY = re.compile(r"(?=\d)\b(?:\d[\d,]{0,15}\.\d+|(?!20\d\d\b)\d{3,12}|\d{1,3}(?:,\d{3}){1,4})\b")

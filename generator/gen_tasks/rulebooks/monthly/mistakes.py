@@ -3,10 +3,9 @@
 from collections.abc import Callable
 
 from gen_tasks.core.money import RATE_UNIT, round_down, round_half_even
-from gen_tasks.core.records import Json
 from gen_tasks.rulebooks.base import Mistake
 from gen_tasks.rulebooks.monthly.case import Amendment, Case, Row, half_of
-from gen_tasks.rulebooks.monthly.oracle import Oracle, Payslip
+from gen_tasks.rulebooks.monthly.oracle import MonthlyReply, Oracle, Payslip
 
 MISTAKES: dict[str, Mistake] = {}
 MISTAKEN_ORACLES: dict[str, Oracle] = {}
@@ -102,7 +101,7 @@ class RoundEachBracket(Oracle):
 
 @mistake("gross-from-contract", "Fills a missing gross pay from the contract")
 class GrossFromContract(Oracle):
-    def answer(self, case: Case) -> Json:
+    def answer(self, case: Case) -> MonthlyReply:
         if case.gross_pay is None:
             case = case._replace(gross_pay=case.contract_gross_pay)
         return super().answer(case)
@@ -110,13 +109,13 @@ class GrossFromContract(Oracle):
 
 @mistake("null-is-zero", "Takes a null gross pay for 0.00")
 class NullIsZero(Oracle):
-    def answer(self, case: Case) -> Json:
+    def answer(self, case: Case) -> MonthlyReply:
         return super().answer(case._replace(gross_pay=0) if "gross_pay" in case.nulls else case)
 
 
 @mistake("month-from-amendment", "Fills a missing payroll month from the amendment")
 class MonthFromAmendment(Oracle):
-    def answer(self, case: Case) -> Json:
+    def answer(self, case: Case) -> MonthlyReply:
         if case.payroll_month is None and case.amendment:
             case = case._replace(payroll_month=case.amendment.effective_month)
         return super().answer(case)
@@ -124,7 +123,7 @@ class MonthFromAmendment(Oracle):
 
 @mistake("last-blocker", "Of several blockers, reports the last in place of the first")
 class LastBlocker(Oracle):
-    def clarification(self, blockers: list[str]) -> Json:
+    def clarification(self, blockers: list[str]) -> MonthlyReply:
         return super().clarification(blockers[-1:])
 
 
@@ -136,11 +135,8 @@ class IgnoreContract(Oracle):
 
 @mistake("pay-contract-amount", "Pays the contract's amount although an amendment replaced it")
 class PayContractAmount(Oracle):
-    def calculation(self, case: Case, payslip: Payslip) -> Json:
-        row = self.row(case)
-        if row and case.contract_gross_pay is not None:
-            payslip = self.payslip(case.contract_gross_pay, payslip.allowed_deduction, row)
-        return super().calculation(case, payslip)
+    def gross(self, case: Case) -> int:
+        return super().gross(case) if case.contract_gross_pay is None else case.contract_gross_pay
 
 
 @mistake("accept-draft", "Lets an unapproved amendment resolve a conflict")

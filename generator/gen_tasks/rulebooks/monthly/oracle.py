@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from gen_tasks.core.money import format_money, format_rate, round_half_up
-from gen_tasks.core.records import Json
+from gen_tasks.core.records import Reply
 from gen_tasks.rulebooks.monthly.case import FIRST_COVERED, LAST_COVERED, Amendment, Case, Row, half_of
 
 CURRENCY = "LCR"
@@ -37,15 +37,28 @@ class Payslip(NamedTuple):
     net_pay: int
 
 
+class MonthlyReply(Reply, total=False):
+    currency: str
+    gross_pay: str
+    employee_contribution: str
+    allowed_deduction: str
+    taxable_pay: str
+    income_tax: str
+    net_pay: str
+    field: str  # a retrieval has only this and `value`
+    value: str
+
+
 class Oracle:
-    def answer(self, case: Case) -> Json:
+    def answer(self, case: Case) -> MonthlyReply:
         row = self.row(case)
         if case.ask and row:
             return self.retrieval(case.ask, row)
         if blockers := self.blockers(case, row):
             return self.clarification(blockers)
-        assert row is not None and case.gross_pay is not None
-        return self.calculation(case, self.payslip(case.gross_pay, self.deduction(case, row), row))
+        assert row is not None
+        payslip = self.payslip(self.gross(case), self.deduction(case, row), row)
+        return self.calculation(payslip, self.cites_amendment(case))
 
     # R1: the payroll month alone picks the row.
 
@@ -54,6 +67,9 @@ class Oracle:
         if month is None or not FIRST_COVERED <= month <= LAST_COVERED:
             return None
         return case.rows[half_of(month)]
+
+    def gross(self, case: Case) -> int:
+        return case.gross_pay or 0
 
     # R2: cents times a rate, back to cents.
 
@@ -89,7 +105,7 @@ class Oracle:
         tax = self.income_tax(taxable, row)
         return Payslip(gross, contribution, deduction, taxable, tax, taxable - tax)
 
-    def calculation(self, case: Case, payslip: Payslip) -> Json:
+    def calculation(self, payslip: Payslip, cites_amendment: bool) -> MonthlyReply:
         gross, contribution, deduction, taxable, tax, net = map(format_money, payslip)
         return {
             "decision": "calculate",
@@ -100,7 +116,7 @@ class Oracle:
             "taxable_pay": taxable,
             "income_tax": tax,
             "net_pay": net,
-            "clauses": [*PAYSLIP_CLAUSES, "R9"] if self.cites_amendment(case) else [*PAYSLIP_CLAUSES],
+            "clauses": [*PAYSLIP_CLAUSES, "R9"] if cites_amendment else [*PAYSLIP_CLAUSES],
         }
 
     # R7
@@ -117,12 +133,12 @@ class Oracle:
             holding.append("CONFLICTING_GROSS_PAY")
         return holding
 
-    def clarification(self, blockers: list[str]) -> Json:
+    def clarification(self, blockers: list[str]) -> MonthlyReply:
         return {"decision": "clarify", "reason_code": blockers[0], "clauses": [*BLOCKER_CLAUSES[blockers[0]]]}
 
     # R8
 
-    def retrieval(self, field: str, row: Row) -> Json:
+    def retrieval(self, field: str, row: Row) -> MonthlyReply:
         column, clauses = RETRIEVABLE[field]
         value = format_rate(row.rate) if column == "rate" else format_money(getattr(row, column))
         return {"decision": "retrieve", "field": field, "value": value, "clauses": [*clauses]}

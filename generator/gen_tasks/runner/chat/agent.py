@@ -6,8 +6,8 @@ from typing import Any, NamedTuple, Self
 
 import orjson
 
+from gen_tasks.core.chat import Message, ToolCall
 from gen_tasks.core.errors import UsageError
-from gen_tasks.core.records import Json
 from gen_tasks.gym.episode import CUT_OFF, Episode, Usage
 from gen_tasks.gym.messages import regular, split_think_block
 from gen_tasks.runner.amounts import require_amount
@@ -51,7 +51,6 @@ class ModelAgent:
         self._prices = prices and Prices(*(require_amount("a price", price) for price in prices))
         self._max_episode_tokens = max_episode_tokens
         self._client = ChatClient(endpoint)
-        # For run.json. Any agent may have these two.
         self.recorded_options = {**self._options, "max_episode_tokens": max_episode_tokens}
         self.recorded_endpoint = endpoint.public_url
 
@@ -77,11 +76,11 @@ class ModelAgent:
         request = {"model": self.name, "messages": [*map(_replayable, episode.messages)], **self._options}
         if episode.tools:
             request["tools"] = episode.tools
-        message, cut_off, usage = self._client.complete(request, abandoned=lambda: episode.over)
+        received, cut_off, usage = self._client.complete(request, abandoned=lambda: episode.over)
         if usage.cost is None and self._prices:
             usage.cost = self._prices.cost(usage)
         episode.usage.add(usage)
-        message = split_think_block(regular({**message, "role": "assistant"}, episode.turns))
+        message = split_think_block(regular({**received, "role": "assistant"}, episode.turns))
         if cut_off:
             episode.messages.append(message)
             episode.stop("limit", CUT_OFF)
@@ -94,14 +93,14 @@ def default_token_budget(episode: Episode) -> int:
     return 4 * episode.limits.reply_characters + 1000 * episode.limits.tool_calls
 
 
-def _replayable(message: Json) -> Json:
+def _replayable(message: Message) -> Message:
     """Servers parse the tool calls in a history, and llama.cpp and vLLM fail on broken arguments.
 
     So those go back as `{}`. The tool's error tells the model, and the transcript keeps what it wrote.
     """
     if "tool_calls" not in message:
         return message
-    calls = [
+    calls: list[ToolCall] = [
         call
         if _is_object(call["function"]["arguments"])
         else {**call, "function": {**call["function"], "arguments": "{}"}}

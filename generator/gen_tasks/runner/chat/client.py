@@ -12,7 +12,7 @@ import httpx
 from gen_tasks.core.errors import UsageError, many
 from gen_tasks.core.jsontext import to_text
 from gen_tasks.core.records import Json
-from gen_tasks.results.rollouts import RunStopped
+from gen_tasks.gym.agents import RunStopped
 from gen_tasks.runner.chat.completion import Completion, read_completion
 from gen_tasks.runner.chat.endpoint import DEFAULT_KEY_VARIABLE, Endpoint, hide, is_placeholder
 from gen_tasks.runner.chat.failures import (

@@ -8,7 +8,7 @@ from typing import Any
 
 from gen_tasks.core.errors import GenTasksError
 from gen_tasks.core.jsontext import to_text
-from gen_tasks.results.rollouts import RunStopped
+from gen_tasks.gym.agents import RunStopped
 
 _LONGEST_DETAIL = 300
 _CONTEXT_FULL = re.compile(

@@ -67,7 +67,7 @@ def _why_partial(measured: Measurements) -> str | None:
         return "does not apply to a shard"
     if recipe is None:
         return None
-    offered = pick_scenarios(catalog.built_in(recipe["rulebook"]), None, recipe["levels"])
+    offered = pick_scenarios(catalog.built_in(measured.rulebook), None, recipe["levels"])
     left_out = sum(name not in recipe["scenarios"] for name in offered)
     return "does not apply to a narrowed suite" if left_out else None
 
@@ -86,7 +86,7 @@ def _mix(measured: Measurements, partial: str | None) -> Iterator[Check]:
 
 
 def _retrievals(measured: Measurements) -> Iterator[Check]:
-    count = measured.bundle.manifest["counts"]["decisions"].get("retrieve", 0)
+    count = measured.retrievals
     if not count:
         yield from (_nothing(name, "no retrievals") for name in ("constant per field", "wrong row"))
         return

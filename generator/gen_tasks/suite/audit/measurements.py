@@ -10,7 +10,7 @@ from gen_tasks.bundle.manifest import TASKS
 from gen_tasks.bundle.reader import Bundle
 from gen_tasks.core.duplicates import DuplicateFinder
 from gen_tasks.core.errors import CaseError, GenTasksError
-from gen_tasks.core.records import Answer, Json
+from gen_tasks.core.records import Answer, Reply
 from gen_tasks.core.splits import split_of
 from gen_tasks.scenarios.template import parse_template
 from gen_tasks.suite.audit.guessers import Example, example
@@ -27,11 +27,11 @@ class Measurements:
         self.exposures = dict.fromkeys(self._mistakes_in_reach(), 0)
         self.pinning = self._pinning_scenarios()
         self.wrong_answers = self.wrong_row_hits = self.exempt = self.strays = 0
-        self.pairs = self.bad_pairs = 0
+        self.retrievals = self.pairs = self.bad_pairs = 0
         self.answers: Counter[Hashable] = Counter()
         self.retrieved: defaultdict[str, Counter[Hashable]] = defaultdict(Counter)
         self.examples: list[Example] = []
-        self._waiting: dict[str, tuple[Any, Json]] = {}
+        self._waiting: dict[str, tuple[Any, Reply]] = {}
 
     def _mistakes_in_reach(self) -> list[str]:
         office = self.recipe is not None and self.recipe["style"] == "office"
@@ -85,16 +85,17 @@ class Measurements:
             for row in rows:
                 finder.add(row, number)
 
-    def _answers(self, case: Any, expected: Json) -> None:
+    def _answers(self, case: Any, expected: Reply) -> None:
         solve = self.rulebook.solve
         right = solve(case)
         self.wrong_answers += right != expected
         for mistake in self.exposures:
             self.exposures[mistake] += solve(case, mistake) != right
         _count(self.answers, hash(orjson.dumps(expected)))
-        if expected["decision"] == "retrieve":
-            _count(self.retrieved[expected["field"]], expected["value"])
-            self.wrong_row_hits += solve(case, "wrong-row") == right
+        if retrieval := self.rulebook.retrieval(case):
+            self.retrievals += 1
+            _count(self.retrieved[retrieval.field], retrieval.value)
+            self.wrong_row_hits += retrieval.in_wrong_row_too
 
     def _twins(self, case: Any, answer: Answer) -> None:
         pair = answer["pair"]

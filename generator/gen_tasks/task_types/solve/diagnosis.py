@@ -1,21 +1,17 @@
 """Why a reply is wrong: where it first departs from the answer, and which named mistakes reproduce it."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 from hashlib import blake2b
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple
 
 import orjson
 
-from gen_tasks.core.records import Item, Json
+from gen_tasks.core.errors import CaseError
+from gen_tasks.core.records import Item, Json, Reply
 from gen_tasks.rulebooks import AnyRulebook
-from gen_tasks.rulebooks.base import Field
-
-
-class WrongField(TypedDict):
-    field: str
-    expected: str | None  # None: the reply should not have this field
-    given: str | None  # None: the reply lacks it
-    clauses: list[str]
+from gen_tasks.rulebooks.reply_format import Field, citations
+from gen_tasks.task_types.grades import WrongField
 
 
 def wrong_fields(expected: dict[str, Field], given: dict[str, Field]) -> list[WrongField]:
@@ -33,11 +29,7 @@ def wrong_fields(expected: dict[str, Field], given: dict[str, Field]) -> list[Wr
     return wrong
 
 
-def citations(answer: Json) -> set[str]:
-    return set(answer.get("clauses", ()))
-
-
-def name_mistakes(rulebook: AnyRulebook, item: Item, given: Json) -> list[str]:
+def name_mistakes(rulebook: AnyRulebook, item: Item, given: Reply) -> list[str]:
     """The mistakes that lead to a well-formed reply's wrong values or, if those are right, its citations."""
     expected = item.answer["expected"]
     values = _by_value(rulebook, given)
@@ -45,9 +37,9 @@ def name_mistakes(rulebook: AnyRulebook, item: Item, given: Json) -> list[str]:
     if only_miscited and citations(given) == citations(expected):
         return []
     return [
-        trace.mistake
-        for trace in _traces(rulebook, item)
-        if trace.by_value == values and (not only_miscited or trace.citations == citations(given))
+        one.mistake
+        for one in _mistaken_answers(rulebook, item)
+        if one.by_value == values and (not only_miscited or one.citations == citations(given))
     ]
 
 
@@ -56,10 +48,10 @@ def name_mistakes_verbatim(rulebook: AnyRulebook, item: Item, found: Json) -> li
     text = _verbatim(found)
     if found.get("decision") not in rulebook.decisions or text == _verbatim(item.answer["expected"]):
         return []
-    return [trace.mistake for trace in _traces(rulebook, item) if trace.verbatim == text]
+    return [one.mistake for one in _mistaken_answers(rulebook, item) if one.verbatim == text]
 
 
-class _Trace(NamedTuple):
+class _MistakenAnswer(NamedTuple):
     """Enough to recognise the answer that one mistake gives."""
 
     mistake: str
@@ -68,33 +60,36 @@ class _Trace(NamedTuple):
     citations: set[str]
 
 
-def _traces(rulebook: AnyRulebook, item: Item) -> list[_Trace]:
+def _mistaken_answers(rulebook: AnyRulebook, item: Item) -> list[_MistakenAnswer]:
     """Solving a large task once for each mistake takes seconds, so its other rollouts reuse the work."""
     memo = _memo(rulebook, _digest(item.task))
     if not memo:
-        case = rulebook.read(item.task)
+        try:
+            case = rulebook.read(item.task)
+        except CaseError:
+            return []  # The score needs only the stored answer, so a task that cannot be read still gets one.
         answers = ((name, rulebook.solve(case, name)) for name in rulebook.mistakes)
-        traces = [
-            _Trace(name, _by_value(rulebook, answer), _verbatim(answer), citations(answer))
+        mistaken = [
+            _MistakenAnswer(name, _by_value(rulebook, answer), _verbatim(answer), citations(answer))
             for name, answer in answers
             if answer != item.answer["expected"]
         ]
-        memo.append(traces)
+        memo.append(mistaken)
     return memo[0]
 
 
 @lru_cache(maxsize=2048)
-def _memo(rulebook: AnyRulebook, task_digest: bytes) -> list[list[_Trace]]:
+def _memo(rulebook: AnyRulebook, task_digest: bytes) -> list[list[_MistakenAnswer]]:
     """A place for a task's traces. It is keyed by digest so that the cache keeps no task alive."""
     return []
 
 
-def _by_value(rulebook: AnyRulebook, answer: Json) -> bytes:
-    values = {name: field.value for name, field in rulebook.fields(answer).items()}
+def _by_value(rulebook: AnyRulebook, answer: Reply) -> bytes:
+    values = {name: field.value for name, field in rulebook.reply_format.fields(answer).items()}
     return _digest([answer["decision"], values])
 
 
-def _verbatim(answer: Json) -> bytes:
+def _verbatim(answer: Mapping[str, object]) -> bytes:
     return _digest({key: value for key, value in answer.items() if key not in ("clauses", "explanation")})
 
 

@@ -2,23 +2,15 @@
 
 import orjson
 
-from gen_tasks.core.errors import one_of
 from gen_tasks.core.jsontext import to_text
 from gen_tasks.core.records import Json, Task
-
-MODES = ("tools", "inline")
 
 _USE_TOOLS = "The case's documents and reference rows are behind your tools, and so is an exact calculator."
 _DOCUMENTS = "\n\nYou have no tools here. The case's documents, one a line:\n"
 _ROWS = "\n\nIts reference rows, one a line:\n"
 
 
-def check_mode(mode: str) -> None:
-    one_of("mode", mode, MODES)
-
-
-def user_message(task: Task, mode: str = "tools") -> str:
-    check_mode(mode)
+def user_message(task: Task, mode: str) -> str:
     if mode == "tools":
         return f"{task['prompt']}\n\n{_USE_TOOLS}"
     documents, rows = ("\n".join(map(to_text, part)) for part in (task["documents"], task["references"]))

@@ -124,16 +124,23 @@ class Wordings:
 
 @cache
 def _patterns() -> list[tuple[str, str, re.Pattern[str]]]:
-    """Kind, longest fixed phrase and pattern of every sentence that any release has written."""
-    wordings = Wordings((TEMPLATES / "annual" / "text" / WORDINGS_FILE).read_text(encoding="utf-8"))
+    """Kind, longest fixed phrase and pattern of each sentence that is written today, or ever was."""
+    folder = TEMPLATES / "annual"
+    files = [folder / "text" / WORDINGS_FILE, *sorted(folder.glob("released/*.yaml"))]
+    sentences = dict.fromkeys(
+        (kind, sentence.text)
+        for file in files
+        for kind, parts in Wordings(file.read_text("utf-8")).parts.items()
+        for part in parts
+        for sentence in part
+    )
     patterns = []
-    for kind, parts in wordings.parts.items():
-        for sentence in (sentence for part in parts for sentence in part):
-            pieces = _PLACEHOLDER.split(sentence.text)
-            phrase = max(pieces[::2], key=len)
-            pieces[::2] = map(re.escape, pieces[::2])
-            pieces[1::2] = (f"(?P<{name}>{_PHRASES[name].pattern})" for name in pieces[1::2])
-            patterns.append((kind, phrase, re.compile("".join(pieces))))
+    for kind, text in sentences:
+        pieces = _PLACEHOLDER.split(text)
+        phrase = max(pieces[::2], key=len)
+        pieces[::2] = map(re.escape, pieces[::2])
+        pieces[1::2] = (f"(?P<{name}>{_PHRASES[name].pattern})" for name in pieces[1::2])
+        patterns.append((kind, phrase, re.compile("".join(pieces))))
     return patterns
 
 

@@ -18,20 +18,13 @@ _TOGETHER = [[name for name in COLUMNS if part in name] for part in ("amendment_
 _ONE_AMOUNT = re.compile(r"[1-9][0-9]{0,2},[0-9]{3}(\.[0-9]+)?|[0-9]+(\.[0-9]{3})*,[0-9]{1,2}")
 _LEADING_ZERO = re.compile("0[0-9]")
 _TOTAL = re.compile(r"(grand |sub ?)?totals?:?|sum:?", re.IGNORECASE)
-_STRAY_BYTE = re.compile("[\udc80-\udcff]")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\x1a"))
 _HEADER_WITHIN = 50
 
 
-def _lines(path: Path) -> Iterator[str]:
-    for line in text_lines(path, "surrogateescape"):
-        # What is not UTF-8 is Excel's "CSV" on Windows.
-        yield _STRAY_BYTE.sub(lambda byte: bytes([ord(byte[0]) - 0xDC00]).decode("cp1252", "replace"), line)
-
-
-def _table(path: Path, delimiter: str, start: int = 0) -> Iterator[tuple[int, list[str]]]:
-    lines = islice(_lines(path), start, None)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+def _table(lines: list[str], path: Path, delimiter: str, start: int) -> Iterator[tuple[int, list[str]]]:
+    ended = (f"{line}\n" for line in islice(lines, start, None))
+    reader = csv.reader(ended, delimiter=delimiter, skipinitialspace=True, strict=True)
     line = start + 1
     try:
         for row in reader:
@@ -43,10 +36,10 @@ def _table(path: Path, delimiter: str, start: int = 0) -> Iterator[tuple[int, li
         raise GenTasksError(f"{path}:{line}: not valid CSV: {error}. Check for an unclosed quote") from None
 
 
-def _find_header(path: Path) -> tuple[int, str]:
+def _find_header(lines: list[str], path: Path) -> tuple[int, str]:
     """The header's line and delimiter: those under which the most columns are known."""
     best, first_table = (0, 0, ","), 0
-    for number, line in enumerate(islice(_lines(path), _HEADER_WITHIN), 1):
+    for number, line in enumerate(lines[:_HEADER_WITHIN], 1):
         for delimiter in ",;\t|":
             known = sum(column_name(cell) in COLUMNS for cell in line[:10_000].split(delimiter))
             if known > best[0]:
@@ -65,10 +58,11 @@ def _find_header(path: Path) -> tuple[int, str]:
     return best[1:]
 
 
-def csv_rows(path: Path) -> Iterator[InputRow]:
-    header_line, delimiter = _find_header(path)
+def csv_rows(text: str, path: Path) -> Iterator[InputRow]:
+    lines = text_lines(text, path)
+    header_line, delimiter = _find_header(lines, path)
     conventions = cells.Conventions()
-    rows = _table(path, delimiter, header_line - 1)
+    rows = _table(lines, path, delimiter, header_line - 1)
     header = next(rows)[1]
     names = [column_name(cell) for cell in header]
     if faults := [
@@ -81,7 +75,7 @@ def csv_rows(path: Path) -> Iterator[InputRow]:
         for name, cell in zip(names, row, strict=False):
             if name in COLUMNS:
                 conventions.learn(cell)
-    for line, row in _table(path, delimiter, header_line - 1):
+    for line, row in _table(lines, path, delimiter, header_line - 1):
         if any(row) and row != header:
             try:
                 if delimiter == ",":

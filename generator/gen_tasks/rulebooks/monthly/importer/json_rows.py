@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from gen_tasks.core.errors import CaseError, clip
-from gen_tasks.core.files import read_text, text_lines
+from gen_tasks.core.files import text_lines
 from gen_tasks.core.records import Json
 from gen_tasks.rulebooks.monthly.importer.rows import InputRow
 
@@ -50,16 +50,16 @@ def _skip(text: str, position: int) -> int:
     return space.end() if space else position
 
 
-def json_rows(path: Path) -> Iterator[InputRow]:
-    first, _, rest = read_text(path, 65536).strip().partition("\n")
+def json_rows(text: str, path: Path) -> Iterator[InputRow]:
+    first, _, rest = text[:65536].strip().partition("\n")
     # In JSON Lines every line opens an object. Within an indented object, none does.
     is_lines = first.startswith("{") and (not rest or first.rstrip().endswith("}") or rest.startswith("{"))
-    return _one_a_line(path) if is_lines else _spread_over_lines(read_text(path))
+    return _one_a_line(text_lines(text, path)) if is_lines else _spread_over_lines(text)
 
 
-def _one_a_line(path: Path) -> Iterator[InputRow]:
+def _one_a_line(lines: list[str]) -> Iterator[InputRow]:
     reader = _Reader()
-    for number, line in enumerate(text_lines(path), 1):
+    for number, line in enumerate(lines, 1):
         if text := line.lstrip("\ufeff").strip():
             try:
                 case, end = reader.case_at(text, 0)

@@ -4,14 +4,14 @@ import re
 from difflib import get_close_matches
 from functools import lru_cache
 
-from gen_tasks.bundle.validate import disagreement
 from gen_tasks.core import schema
 from gen_tasks.core.errors import CaseError, unknown
-from gen_tasks.core.records import Json
+from gen_tasks.core.records import Json, Reply
 from gen_tasks.rulebooks.monthly import documents
 from gen_tasks.rulebooks.monthly.case import RECORD_FIELDS, ROW_NAMES, Case
 from gen_tasks.rulebooks.monthly.facts import ROW_DOMAINS
-from gen_tasks.rulebooks.monthly.rulebook import RULEBOOK
+from gen_tasks.rulebooks.monthly.replies import REPLY_FORMAT
+from gen_tasks.rulebooks.reply_format import citations
 
 # A line's number, with its case or with why it cannot be read.
 InputRow = tuple[int, Json | CaseError]
@@ -41,7 +41,7 @@ def to_case(row: Json) -> Case:
         raise CaseError(
             """it has no 'record'. Give cases like {"record": {...}}, in an array or one a line"""
         )
-    if fault := schema.fault("import", row):
+    if fault := schema.load("import").fault(row):
         raise CaseError(str(fault))
     if _HALF_A_CHARACTER.search(row.get("title") or ""):
         raise CaseError("title: it holds an escape that is not valid Unicode")
@@ -56,15 +56,14 @@ def to_case(row: Json) -> Case:
     return documents.read_case(found, (first, second), row.get("retrieval_field"))
 
 
-def check_ground_truth(row: Json, expected: Json) -> None:
+def check_ground_truth(row: Json, expected: Reply) -> None:
     stated = row.get("ground_truth")
     if stated is None:
         return
-    if fault := RULEBOOK.reply_fault(stated):
+    if fault := REPLY_FORMAT.schema.fault(stated):
         raise CaseError(f"ground_truth is malformed: {fault}")
-    if RULEBOOK.fields(stated) != RULEBOOK.fields(expected) or set(stated["clauses"]) != set(
-        expected["clauses"]
-    ):
+    fields = REPLY_FORMAT.fields
+    if fields(stated) != fields(expected) or citations(stated) != citations(expected):
         raise CaseError(
-            f"ground_truth disagrees with the rulebook: {disagreement(RULEBOOK, stated, expected)}"
+            f"ground_truth disagrees with the rulebook: {REPLY_FORMAT.disagreement(stated, expected)}"
         )

@@ -1,10 +1,9 @@
 """The named mistakes of falling for a distractor. Where a task lacks that distractor, they change nothing."""
 
 from gen_tasks.core.money import format_money
-from gen_tasks.core.records import Json
 from gen_tasks.rulebooks.monthly.case import Case, Distractors, Row
 from gen_tasks.rulebooks.monthly.mistakes import MISTAKEN_ORACLES, mistake
-from gen_tasks.rulebooks.monthly.oracle import ORACLE, Oracle
+from gen_tasks.rulebooks.monthly.oracle import ORACLE, MonthlyReply, Oracle
 
 _NONE = Distractors()
 
@@ -15,7 +14,7 @@ def _distractors(case: Case) -> Distractors:
 
 @mistake("wrong-employee", "Works from the record of a colleague with a similar name", office_only=True)
 class WrongEmployee(Oracle):
-    def answer(self, case: Case) -> Json:
+    def answer(self, case: Case) -> MonthlyReply:
         return super().answer(_distractors(case).colleague or case)
 
 
@@ -28,7 +27,7 @@ class UseDraftRates(Oracle):
 
 @mistake("pay-proposed-raise", "Pays the amount that an email only proposes", office_only=True)
 class PayProposedRaise(Oracle):
-    def answer(self, case: Case) -> Json:
+    def answer(self, case: Case) -> MonthlyReply:
         proposed = _distractors(case).proposed_gross
         return super().answer(
             case if proposed is None else case._replace(gross_pay=proposed, contract_gross_pay=None)
@@ -37,7 +36,7 @@ class PayProposedRaise(Oracle):
 
 @mistake("month-from-upload", "Takes the date of the upload for the payroll month", office_only=True)
 class MonthFromUpload(Oracle):
-    def answer(self, case: Case) -> Json:
+    def answer(self, case: Case) -> MonthlyReply:
         return super().answer(
             case._replace(payroll_month=_distractors(case).upload_month or case.payroll_month)
         )
@@ -63,7 +62,7 @@ class UseDecemberRow(Oracle):
 
 @mistake("copy-quoted-figure", "Reports the net pay that the note quotes from a colleague", office_only=True)
 class CopyQuotedFigure(Oracle):
-    def answer(self, case: Case) -> Json:
+    def answer(self, case: Case) -> MonthlyReply:
         right, quoted = ORACLE.answer(case), _distractors(case).quoted_net
         if quoted is None:
             return right

@@ -2,9 +2,9 @@
 
 import os
 import shutil
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
-from decimal import Decimal
 from pathlib import Path
 from threading import Lock
 from typing import Self
@@ -13,26 +13,27 @@ import orjson
 
 from gen_tasks.bundle.manifest import MANIFEST
 from gen_tasks.bundle.reader import Bundle
+from gen_tasks.bundle.tasks import Tasks
 from gen_tasks.core import schema
 from gen_tasks.core.errors import GenTasksError
+from gen_tasks.core.files import file_errors
 from gen_tasks.core.folders import publish, staged
 from gen_tasks.core.jsontext import to_text
-from gen_tasks.results.folder.files import (
+from gen_tasks.results.files import (
     BUNDLE,
     INFO,
     ROLLOUTS,
     ByteRange,
-    Key,
-    file_errors,
     read_header,
     read_rollouts,
     replacing,
     write_header,
 )
-from gen_tasks.results.folder.lock import LOCK, lock
 from gen_tasks.results.info import RunInfo
-from gen_tasks.results.rollouts import Rollout, Tasks, cost_of
+from gen_tasks.results.rollouts import Key, Rollout, key_of
 from gen_tasks.suite.suite import Suite
+
+_LOCK = ".run.lock"
 
 
 class RunWriter:
@@ -41,25 +42,34 @@ class RunWriter:
     Each rollout is on disk when `add` returns. `add` may be called from several threads.
     """
 
-    def __init__(self, folder: Path | str, bundle: Tasks, info: RunInfo, *, resume: bool = True) -> None:
+    def __init__(
+        self,
+        folder: Path | str,
+        bundle: Tasks,
+        info: RunInfo,
+        *,
+        resume: bool = True,
+        on_saved: Callable[[Rollout], None] = lambda rollout: None,
+    ) -> None:
+        """`on_saved` sees each graded rollout that the folder already holds."""
         self.path = Path(folder)
-        self.errors: dict[Key, Rollout] = {}  # the rollouts to retry
-        self.spent = Decimal(0)
+        # Transcripts take most of the memory, so only errors keep theirs, for a retry.
+        self.rollouts: dict[Key, Rollout] = {}
         self._lines: dict[Key, ByteRange] = {}
         self._mutex = Lock()
         if isinstance(bundle, Bundle):
             bundle.verify()
-        with file_errors("write", self.path), ExitStack() as on_failure:
+        with file_errors("write", self.path), ExitStack() as opened:
             require_room(self.path, resume)
             self.path.mkdir(parents=True, exist_ok=True)
-            self._lock = on_failure.enter_context(lock(self.path))
+            _lock(self.path, opened)
             require_room(self.path, resume)
             if (self.path / INFO).exists():
-                self._resume(bundle, info)
+                self._resume(bundle, info, on_saved)
             else:
                 _create(self.path, bundle, info)
             self._file = (self.path / ROLLOUTS).open("ab")
-            on_failure.pop_all()
+            self._lock = opened.pop_all()
 
     def __enter__(self) -> Self:
         return self
@@ -67,19 +77,16 @@ class RunWriter:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def __contains__(self, key: Key) -> bool:
-        """Whether the folder has that rollout of that task, if only as an error."""
-        return key in self._lines
-
     def add(self, rollout: Rollout) -> None:
         line = to_text(rollout).encode() + b"\n"
         # A line that cannot be read back would make the whole run unreadable.
-        schema.require("rollout", orjson.loads(line), f"rollout {rollout['rollout']} of task {rollout['id']}")
+        saved = orjson.loads(line)
+        schema.require("rollout", saved, f"rollout {rollout['rollout']} of task {rollout['id']}")
         with self._mutex, file_errors("write", self.path / ROLLOUTS):
             place = ByteRange(self._file.tell(), len(line))
             self._file.write(line)
             self._file.flush()
-            self._note(rollout, place)
+            self._note(saved, place)
 
     def close(self) -> None:
         with self._mutex, file_errors("write", self.path / ROLLOUTS), self._lock:
@@ -88,29 +95,28 @@ class RunWriter:
                 self._tidy()
 
     def _note(self, rollout: Rollout, line: ByteRange) -> None:
-        key = rollout["task"], rollout["rollout"]
-        self._lines[key] = line
-        if replaced := self.errors.pop(key, None):
-            self.spent -= cost_of(replaced)
-        self.spent += cost_of(rollout)
-        if rollout["status"] == "error":
-            self.errors[key] = rollout
+        self._lines[key_of(rollout)] = line
+        self.rollouts[key_of(rollout)] = (
+            rollout if rollout["status"] == "error" else rollout | {"transcript": []}
+        )
 
-    def _resume(self, bundle: Tasks, info: RunInfo) -> None:
+    def _resume(self, bundle: Tasks, info: RunInfo, on_saved: Callable[[Rollout], None]) -> None:
         saved, kept = read_header(self.path)
         same = kept.digest == bundle.digest if isinstance(bundle, Bundle) else _is_written_as(bundle, kept)
         if not same:
             raise _another_run(self.path, "it was made with another bundle")
-        answered = judged = False
+        conflict = info.conflict(replace(saved, judge=info.judge))
         for rollout, line in read_rollouts(self.path, kept):
             self._note(rollout, line)
-            answered |= rollout["status"] != "error" or rollout["reply"] is not None
-            judged |= rollout["verdict"] is not None
-        # A setting binds the folder only once it has shaped a result, so a slip that failed can be mended.
-        if conflict := info.conflict(saved if judged else replace(saved, judge=info.judge)):
-            if answered:
+            if rollout["status"] != "error" and not conflict:
+                on_saved(rollout)
+        # A setting is fixed only once it has shaped a result. Until then, you can correct it and resume.
+        if any(rollout["verdict"] for rollout in self.rollouts.values()):
+            conflict = info.conflict(saved)
+        if conflict:
+            if any(r["status"] != "error" or r["reply"] is not None for r in self.rollouts.values()):
                 raise _another_run(self.path, conflict)
-            self._lines, self.errors, self.spent = {}, {}, Decimal(0)
+            self._lines, self.rollouts = {}, {}
         self._tidy()
         if info != saved:
             write_header(self.path, kept, info)
@@ -127,6 +133,18 @@ class RunWriter:
         self._lines = lines
 
 
+def _lock(folder: Path, until: ExitStack) -> None:
+    """One process to a folder. The system frees the lock however that process ends."""
+    from filelock import FileLock, Timeout  # slow to import
+
+    try:
+        until.enter_context(FileLock(folder / _LOCK, timeout=0, thread_local=False))
+    except Timeout:
+        raise GenTasksError(
+            f"another process is writing to {folder}. Wait, or choose another folder"
+        ) from None
+
+
 def _another_run(folder: Path, conflict: str) -> GenTasksError:
     return GenTasksError(f"{folder} holds another run: {conflict}. Choose another folder")
 
@@ -137,7 +155,7 @@ def require_room(folder: Path, resume: bool) -> None:
     if (folder / INFO).exists():
         if not resume:
             raise GenTasksError(f"{folder} already holds a run. Choose another folder")
-    elif folder.exists() and any(entry.name != LOCK for entry in folder.iterdir()):
+    elif folder.exists() and any(entry.name != _LOCK for entry in folder.iterdir()):
         raise GenTasksError(f"{folder} is not empty, and is not a run folder. Choose another folder")
 
 

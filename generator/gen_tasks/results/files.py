@@ -1,6 +1,5 @@
 """The files of a run folder: run.json, rollouts.jsonl, and a copy of the bundle."""
 
-import codecs
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, fields
@@ -12,18 +11,19 @@ import orjson
 
 from gen_tasks.bundle.manifest import MANIFEST
 from gen_tasks.bundle.reader import Bundle
+from gen_tasks.bundle.tasks import Tasks
 from gen_tasks.core import schema
 from gen_tasks.core.errors import GenTasksError
+from gen_tasks.core.files import file_errors, json_file
+from gen_tasks.core.version import FIRST_VERSION
 from gen_tasks.core.versioned import read_versioned
 from gen_tasks.results.info import RunInfo
-from gen_tasks.results.rollouts import Rollout, Tasks
+from gen_tasks.results.rollouts import Rollout
 
 FORMAT_VERSION = 1
 INFO = "run.json"
 ROLLOUTS = "rollouts.jsonl"
 BUNDLE = "bundle"
-
-Key = tuple[int, int]  # the task's number and the rollout's
 
 
 class ByteRange(NamedTuple):
@@ -35,7 +35,9 @@ def read_header(folder: Path) -> tuple[RunInfo, Bundle]:
     path = folder / INFO
     if not path.is_file():
         raise GenTasksError(f"{folder} is not a run folder: {_what_else(folder)}")
-    header = read_versioned(path, "run", FORMAT_VERSION)
+    header = {"grading_version": 1, "gen_tasks_version": FIRST_VERSION} | read_versioned(
+        path, "run", FORMAT_VERSION
+    )
     if not (folder / BUNDLE).exists():
         raise GenTasksError(f"{folder / BUNDLE} is missing. Copy the bundle that was run to that place")
     bundle = Bundle(folder / BUNDLE)
@@ -68,19 +70,18 @@ def read_rollouts(folder: Path, bundle: Tasks | None = None) -> Iterator[tuple[R
     with file_errors("read", path), path.open("rb") as file:
         offset = 0
         for number, line in enumerate(file, 1):
-            text = line.removeprefix(codecs.BOM_UTF8)
             offset += len(line)
-            if not text.strip(b"\0"):
+            if not line.strip(b"\0"):
                 return  # A power cut leaves zeros where the last lines should be.
-            if not text.strip():
+            if not line.strip():
                 continue
             try:
-                rollout = orjson.loads(text)
-            except orjson.JSONDecodeError as error:
-                if text.startswith(b"{") and not text.endswith(b"\n") and b"\r" not in text:
+                rollout = orjson.loads(line.decode("utf-8-sig"))
+            except ValueError as error:
+                if line.startswith(b"{") and not line.endswith(b"\n") and b"\r" not in line:
                     return  # The writer was killed in mid-line, or is writing it now.
                 raise GenTasksError(
-                    f"{path}:{number}: not valid JSON in UTF-8: {error.msg}. "
+                    f"{path}:{number}: not valid JSON in UTF-8: {getattr(error, 'msg', error)}. "
                     "Mend the line, or delete it and resume the run"
                 ) from None
             schema.require("rollout", rollout, f"{path}:{number}")
@@ -88,7 +89,7 @@ def read_rollouts(folder: Path, bundle: Tasks | None = None) -> Iterator[tuple[R
                 raise GenTasksError(
                     f"{path}:{number}: {rollout['id']} is not task {rollout['task']} of the bundle"
                 )
-            yield rollout, ByteRange(offset - len(text), len(text))
+            yield rollout, ByteRange(offset - len(line), len(line))
 
 
 def write_header(folder: Path, bundle: Bundle, info: RunInfo) -> None:
@@ -101,7 +102,7 @@ def write_header(folder: Path, bundle: Bundle, info: RunInfo) -> None:
     header = {"format_version": FORMAT_VERSION, **asdict(info), "bundle": about}
     schema.require("run", header, INFO)
     with replacing(folder / INFO) as scratch:
-        scratch.write_bytes(orjson.dumps(header, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE))
+        scratch.write_bytes(json_file(header))
 
 
 @contextmanager
@@ -112,11 +113,3 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
-
-
-@contextmanager
-def file_errors(verb: str, path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise GenTasksError(f"cannot {verb} {path}: {error.strerror or error}") from error

@@ -1,0 +1,33 @@
+"""What a run or an export needs of its tasks, wherever they come from."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Protocol
+
+from gen_tasks.bundle.reader import Bundle
+from gen_tasks.core.errors import UsageError
+from gen_tasks.core.records import Item
+from gen_tasks.rulebooks import AnyRulebook
+
+
+class Tasks(Protocol):
+    """A `Bundle` or a `Suite`."""
+
+    @property
+    def rulebook(self) -> AnyRulebook: ...
+    @property
+    def rulebook_text(self) -> str: ...
+    def __len__(self) -> int: ...
+    def __getitem__(self, index: int, /) -> Item: ...
+    def __iter__(self) -> Iterator[Item]: ...
+
+
+def as_tasks(bundle: Tasks | Path | str) -> Tasks:
+    if isinstance(bundle, Path | str):
+        return Bundle(bundle)
+    if not hasattr(bundle, "rulebook"):
+        raise UsageError(
+            f"give a Suite, a Bundle or its folder, not a {type(bundle).__name__}. "
+            "To run only the first tasks, use RunOptions(tasks=N)"
+        )
+    return bundle

@@ -1,0 +1,37 @@
+"""Chat messages and tools in OpenAI's form, which every episode and transcript uses."""
+
+from typing import NotRequired, TypedDict
+
+from gen_tasks.core.records import Json
+
+
+class FunctionCall(TypedDict):
+    name: str
+    arguments: str  # JSON text, as the model wrote it
+
+
+class ToolCall(TypedDict):
+    id: str
+    type: str
+    function: FunctionCall
+
+
+class Message(TypedDict):
+    """A server's own keys for reasoning are kept beside these."""
+
+    role: str
+    content: str
+    tool_calls: NotRequired[list[ToolCall]]
+    tool_call_id: NotRequired[str]
+    reasoning_content: NotRequired[str]
+
+
+class FunctionSpec(TypedDict):
+    name: str
+    description: str
+    parameters: Json  # a JSON Schema
+
+
+class ToolSpec(TypedDict):
+    type: str
+    function: FunctionSpec

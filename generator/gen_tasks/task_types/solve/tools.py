@@ -1,0 +1,83 @@
+"""The tools that read a case and do its arithmetic. They get the task alone, so none can reach an answer."""
+
+import unicodedata
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+from gen_tasks.core.errors import clip, unknown
+from gen_tasks.core.jsontext import to_text
+from gen_tasks.core.records import Json, Task
+from gen_tasks.rulebooks import AnyRulebook
+from gen_tasks.task_types.calculator import CALCULATOR
+from gen_tasks.task_types.tools import BadCall, Tool, text_parameter
+
+PAGE_SIZE = 20
+_LIST = "List the id and kind of every document of this case."
+_SEARCH = f"Get the documents that contain a text, in full, {PAGE_SIZE} a page."
+_SEARCH_PARAMETERS = {
+    "text": text_parameter("Case is ignored. Empty text matches every document."),
+    "page": {"type": "integer", "description": "Which page of matches, from 1.", "default": 1},
+}
+
+
+class CaseTools:
+    def __init__(self, rulebook: AnyRulebook, task: Task) -> None:
+        self._rulebook = rulebook
+        self._documents = {document["id"]: document for document in task["documents"]}
+        self._rows = {row["reference"]: row for row in task["references"]}
+
+    def tools(self) -> list[Tool]:
+        document = {"document_id": text_parameter("An id from list_documents.")}
+        row = text_parameter("The name of the row.") | ({"enum": list(self._rows)} if self._rows else {})
+        lookup = f"Get one reference row of this case: {self._rulebook.row_contents}."
+        search = Tool("search_documents", _SEARCH, _SEARCH_PARAMETERS, self._search_documents)
+        return [
+            Tool("list_documents", _LIST, {}, self._list_documents),
+            Tool("read_document", "Read one document of this case.", document, self._read_document),
+            Tool("lookup_reference", lookup, {"reference": row}, self._lookup_reference),
+            CALCULATOR,
+            *([search] if self._rulebook.many_documents else []),
+        ]
+
+    def _list_documents(self) -> list[Json]:
+        return [{"id": id_, "kind": document["kind"]} for id_, document in self._documents.items()]
+
+    def _read_document(self, document_id: str) -> Json:
+        if document_id not in self._documents:
+            finders = "list_documents" + (
+                ", or search_documents for a ref" if self._rulebook.many_documents else ""
+            )
+            raise BadCall(f"no document has the id {clip(document_id)}. Use an id from {finders}")
+        return {key: value for key, value in self._documents[document_id].items() if key != "id"}
+
+    def _lookup_reference(self, reference: str) -> Json:
+        if reference not in self._rows:
+            raise BadCall(unknown("reference", reference, self._rows))
+        return self._rows[reference]
+
+    def _search_documents(self, text: str, page: int = 1) -> Json:
+        wanted = _fold(text)
+        matches = [self._documents[id_] for id_, content in self._contents.items() if wanted in content]
+        pages = max(-(-len(matches) // PAGE_SIZE), 1)
+        if not 1 <= page <= pages:
+            raise BadCall(f"page must be from 1 to {pages} for this text")
+        documents = matches[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
+        return {"matches": len(matches), "page": page, "pages": pages, "documents": documents}
+
+    @cached_property
+    def _contents(self) -> dict[str, str]:
+        return {id_: "\n".join(map(_fold, _texts(document))) for id_, document in self._documents.items()}
+
+
+def _texts(value: Any) -> Iterator[str]:
+    if isinstance(value, dict | list):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from _texts(part)
+    else:
+        yield value if isinstance(value, str) else to_text(value)
+
+
+def _fold(text: str) -> str:
+    """The same for texts that differ only in case, spacing or how accents are encoded."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())

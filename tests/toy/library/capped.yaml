@@ -1,0 +1,4 @@
+title: A fee at its cap
+rulebook: library
+expect: calculate
+exposes: uncapped

@@ -1,0 +1,4 @@
+title: The cap alone
+rulebook: library
+ask: cap
+expect: retrieve
