@@ -9,8 +9,7 @@ from gen_tasks.bundle.validate import validate
 from gen_tasks.core.draws import Draws
 from gen_tasks.gym.episode import Episode
 from gen_tasks.gym.grader import grade_reply
-from gen_tasks.rulebooks.annual.documents.naming import officers_of
-from gen_tasks.rulebooks.annual.office.people import Staff
+from gen_tasks.rulebooks.annual.documents.naming import Staff, officers_of
 from gen_tasks.rulebooks.office.people import load_pools
 from gen_tasks.rulebooks.office.prose import find_amount
 from gen_tasks.runner.loop import RunOptions, run_agent
@@ -92,7 +91,7 @@ def test_a_quoted_figure_is_right_or_comes_from_a_named_mistake(office):
         copied = ANNUAL.solve(case, "copy-quoted-figure")
         found[copied == answer["expected"]] += 1
 
-        def last_net(reply, employee=case.distractors.quote.employee):
+        def last_net(reply, employee=case.distractors.quote.person):
             return (
                 "employees" in reply and [*reply["employees"][employee]["payslips"].values()][-1]["net_pay"]
             )

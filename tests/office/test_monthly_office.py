@@ -5,6 +5,7 @@ from zlib import crc32
 import pytest
 
 from gen_tasks import Bundle, Suite, validate
+from gen_tasks.rulebooks.office.distractors import Distractors
 from gen_tasks.suite.audit.guessers import Example, balanced_accuracy, words_of
 
 
@@ -26,7 +27,8 @@ def distractors(task):
 def test_both_styles_hold_the_same_cases_and_answers(suite, items):
     for (task, answer), (plain, plain_answer) in zip(items, Suite(7, 3000), strict=True):
         assert answer == plain_answer
-        assert suite.rulebook.read(task)._replace(distractors=None) == suite.rulebook.read(plain)
+        case = suite.rulebook.read(task)._replace(colleague=None, distractors=Distractors())
+        assert case == suite.rulebook.read(plain)
 
 
 def test_removing_distractors_changes_no_answer(suite, items):

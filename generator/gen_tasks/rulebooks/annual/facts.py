@@ -9,9 +9,11 @@ from typing import Any, NamedTuple, TypeVar
 from gen_tasks.core.money import round_down, round_half_even, round_half_up
 from gen_tasks.rulebooks.annual.days import month_of
 from gen_tasks.rulebooks.annual.letters import Delegation, Letter, Personal, Pool, Sequel
+from gen_tasks.rulebooks.office.distractors import Distractors
 
 LetterT = TypeVar("LetterT", bound=Letter)
 
+CURRENCY = "LCR"
 ROUNDINGS = {"half_up": round_half_up, "half_even": round_half_even, "down": round_down}
 DEDUCTIONS = ("pension", "health", "dues")
 REFUNDS = ("pay_now", "carry")
@@ -111,32 +113,6 @@ class Row(NamedTuple):
     @property
     def numbers(self) -> tuple[int, ...]:
         return (*self[3:-1], *(number for bracket in self.brackets for number in bracket))
-
-
-class Raise(NamedTuple):
-    employee: str
-    salary: int
-
-
-class Upload(NamedTuple):
-    ref: str
-    day: int
-
-
-class Quote(NamedTuple):
-    employee: str
-    net_pay: int  # in the last run
-
-
-class Distractors(NamedTuple):
-    """What the distractors of office style would have payroll believe. Only named mistakes read this."""
-
-    draft_rates: tuple[int, ...] = ()  # of the contribution, and then of each bracket
-    raises: tuple[Raise, ...] = ()
-    memo: str | None = None  # what it says to leave out
-    upload: Upload | None = None
-    quote: Quote | None = None
-    shortcut: str | None = None  # the month whose row the note wants used throughout
 
 
 def namesake_of(employee: str) -> str:

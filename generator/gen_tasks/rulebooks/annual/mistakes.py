@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from gen_tasks.core.money import RATE_UNIT
+from gen_tasks.rulebooks.annual import distractor_misreadings as distracted
 from gen_tasks.rulebooks.annual import misreadings as read
 from gen_tasks.rulebooks.annual.facts import UNLIMITED, lookalike_of, namesake_of
 from gen_tasks.rulebooks.annual.letters import Amendment, Bonus, Correction, LeavingNotice, Revocation
-from gen_tasks.rulebooks.annual.office import misreadings as distracted
 from gen_tasks.rulebooks.base import Mistake
 
 # The levels whose built-in scenarios promise a mistake. Others mostly expose it too, but by chance.

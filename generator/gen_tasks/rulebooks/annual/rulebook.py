@@ -6,18 +6,20 @@ from dataclasses import replace
 from gen_tasks.core import schema
 from gen_tasks.core.records import Reply, Task
 from gen_tasks.rulebooks.annual import answers, measures
+from gen_tasks.rulebooks.annual.distractor_misreadings import VOCABULARY
+from gen_tasks.rulebooks.annual.documents.prose import WORDINGS_FILE, Wordings
 from gen_tasks.rulebooks.annual.documents.reading import read_case
 from gen_tasks.rulebooks.annual.documents.writing import PlainWriter
 from gen_tasks.rulebooks.annual.facts import Case
 from gen_tasks.rulebooks.annual.mistakes import MISTAKES
-from gen_tasks.rulebooks.annual.office.reading import read_distractors
-from gen_tasks.rulebooks.annual.office.writing import OfficeWriter
+from gen_tasks.rulebooks.annual.office_task import AnnualOfficeTask
 from gen_tasks.rulebooks.annual.oracle import working
 from gen_tasks.rulebooks.annual.oracle.blockers import REASONS
 from gen_tasks.rulebooks.annual.oracle.replay import outcome
 from gen_tasks.rulebooks.annual.sampling.levels import LEVELS
 from gen_tasks.rulebooks.annual.sampling.sampler import Sampler
 from gen_tasks.rulebooks.base import Renderer, Rulebook, Step
+from gen_tasks.rulebooks.office.grammar import Grammar
 from gen_tasks.rulebooks.office.people import Pools
 from gen_tasks.scenarios.template import Variant
 
@@ -41,11 +43,13 @@ class Annual(Rulebook[Case]):
         return Sampler(variant, level, split)
 
     def renderer(self, texts: Mapping[str, str], pools: Pools | None) -> Renderer[Case]:
-        return PlainWriter(texts) if pools is None else OfficeWriter(texts, pools)
+        if pools is None:
+            return PlainWriter(texts)
+        grammar, wordings = Grammar(texts), Wordings(texts[WORDINGS_FILE])
+        return lambda case, task_id, key: AnnualOfficeTask(grammar, wordings, pools, case, key).write(task_id)
 
     def read(self, task: Task) -> Case:
-        case = read_case(task)
-        return replace(case, distractors=read_distractors(task, case))
+        return replace(read_case(task), distractors=VOCABULARY.read(task["prompt"], task["documents"]))
 
     def solve(self, case: Case, mistake: str | None = None) -> Reply:
         return answers.answer_of(outcome(case, mistake))

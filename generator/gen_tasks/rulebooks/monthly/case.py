@@ -5,6 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from gen_tasks.core.errors import CaseError, clip
+from gen_tasks.rulebooks.office.distractors import Distractors
 
 ROW_NAMES = ("first-half", "second-half")
 ROW_MONTHS = (("2026-01", "2026-06"), ("2026-07", "2026-12"))
@@ -30,18 +31,6 @@ class Amendment(NamedTuple):
     approved: bool
 
 
-class Distractors(NamedTuple):
-    """What the distractors of an office-style task would have a reader believe."""
-
-    colleague: "Case | None" = None
-    draft_row: Row | None = None
-    proposed_gross: int | None = None
-    upload_month: int | None = None
-    memo: str | None = None
-    quoted_net: int | None = None
-    december_shortcut: bool = False
-
-
 class Case(NamedTuple):
     rows: tuple[Row, Row]
     payroll_month: int | None
@@ -51,7 +40,9 @@ class Case(NamedTuple):
     amendment: Amendment | None = None
     ask: str | None = None  # the field to retrieve; None asks for a payslip
     nulls: tuple[str, ...] = ()  # of RECORD_FIELDS, in order: those that the record states as null
-    distractors: Distractors | None = None
+    # In office style: the case of a colleague with a similar name, and the other distractors.
+    colleague: "Case | None" = None
+    distractors: Distractors = Distractors()
 
 
 RECORD_FIELDS = ("gross_pay", "payroll_month", "allowed_deduction")

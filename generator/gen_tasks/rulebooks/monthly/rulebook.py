@@ -5,17 +5,21 @@ from collections.abc import Hashable, Mapping
 from gen_tasks.core import schema
 from gen_tasks.core.records import Reply, Task
 from gen_tasks.rulebooks.base import Renderer, Retrieval, Rulebook, Step
-from gen_tasks.rulebooks.monthly import documents, working
+from gen_tasks.rulebooks.monthly import (
+    distractor_mistakes,  # noqa: F401 (registers them)
+    documents,
+    working,
+)
 from gen_tasks.rulebooks.monthly.case import Case, differences
 from gen_tasks.rulebooks.monthly.constraints import compile_constraints
 from gen_tasks.rulebooks.monthly.mistakes import MISTAKEN_ORACLES, MISTAKES
-from gen_tasks.rulebooks.monthly.office import mistakes as office_mistakes  # noqa: F401 (registers them)
-from gen_tasks.rulebooks.monthly.office.reading import employee_number, read_office
-from gen_tasks.rulebooks.monthly.office.writing import OfficeRenderer
+from gen_tasks.rulebooks.monthly.office_forms import employee_number, read_office
+from gen_tasks.rulebooks.monthly.office_task import MonthlyOfficeTask
 from gen_tasks.rulebooks.monthly.oracle import ORACLE, RETRIEVABLE
 from gen_tasks.rulebooks.monthly.replies import REASONS, REPLY_FORMAT
 from gen_tasks.rulebooks.monthly.sampler import Sampler
 from gen_tasks.rulebooks.monthly.tags import tags
+from gen_tasks.rulebooks.office.grammar import Grammar
 from gen_tasks.rulebooks.office.people import Pools
 from gen_tasks.scenarios.source import read_yaml
 from gen_tasks.scenarios.template import Variant
@@ -40,7 +44,8 @@ class Monthly(Rulebook[Case]):
 
     def renderer(self, texts: Mapping[str, str], pools: Pools | None) -> Renderer[Case]:
         if pools is not None:
-            return OfficeRenderer(texts, pools)
+            grammar = Grammar(texts)
+            return lambda case, task_id, key: MonthlyOfficeTask(grammar, pools, case, key).write(task_id)
         wording = read_yaml(texts["prompts.yaml"], "prompts.yaml").data
         prompts: dict[str | None, str] = {None: wording["payslip"]}
         prompts |= {field: wording["retrieval"].replace("{field}", field) for field in RETRIEVABLE}
@@ -86,4 +91,4 @@ class Monthly(Rulebook[Case]):
         return differences(case, other)
 
     def identity(self, case: Case) -> Hashable:
-        return case[:-1]  # all but the lures
+        return case[:-2]  # all but what office style adds

@@ -12,7 +12,7 @@ from gen_tasks.rulebooks.monthly.oracle import ORACLE, RETRIEVABLE
 def explain(case: Case) -> list[Step]:
     row = ORACLE.row(case)
     steps = [Step("R1", _row_choice(case, row))]
-    if case.distractors:
+    if case.colleague:
         steps.insert(0, Step("R1", "Only the rows, and documents with the note's employee number, count."))
     if case.ask:
         value = ORACLE.answer(case)["value"]

@@ -1,1 +1,1 @@
-"""What the office style of every rulebook shares: people, and the grammar of notes."""
+"""The office style, for any rulebook: a cover note, named people, and distractors that have no authority."""

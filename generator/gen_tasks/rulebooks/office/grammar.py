@@ -12,11 +12,11 @@ _UNTIDY = re.compile(r"(?<= ) +| +$|^ +|(?<=\n\n)\n+|(?<=\w\.)\.(?!\.)", re.MULT
 
 
 class Grammar:
-    def __init__(self, texts: Mapping[str, str], *files: str) -> None:
-        """The symbols of several files together; a later file's replace an earlier one's."""
+    def __init__(self, texts: Mapping[str, str]) -> None:
+        """The shared symbols of notes, and then the rulebook's own, which may replace them."""
         self._rules = {
             symbol: [_SLOT.split(text) for text in ([options] if isinstance(options, str) else options)]
-            for file in files
+            for file in ("notes.yaml", "wording.yaml")
             for symbol, options in read_yaml(texts[file], file).data.items()
         }
 

@@ -11,7 +11,6 @@ from gen_tasks.core.resources import TEMPLATES
 Pools = Mapping[str, Sequence[str]]
 
 DEFAULT_LOCALE = "en_US"
-EMPLOYEE_NUMBER = r"(?<![A-Z])[A-Z]{2}-[0-9]{5}(?![0-9])"
 
 
 class Person(NamedTuple):

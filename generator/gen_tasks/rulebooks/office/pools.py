@@ -14,7 +14,7 @@ from gen_tasks.core.errors import one_of
 
 _TRIES = 1500
 # Anything that could be taken for an amount, a table's bar or a slot of the grammar.
-_UNUSABLE = re.compile(r"[\d|{}\n]|LCR")
+_UNUSABLE = re.compile(r"[\d|{}\n]")
 # Faker's English list has fragments of titles.
 _ODD_JOB = re.compile(r"\b(copy|sub|land|make|best boy|gaffer|emeritus|mudlogger)$", re.IGNORECASE)
 

@@ -9,16 +9,15 @@ MONTH_NAMES = (
     *("July", "August", "September", "October", "November", "December"),
 )
 
-_AMOUNT = re.compile(r"LCR ([0-9][0-9,]*\.[0-9]{2})")
 _MONTH = re.compile(rf"({'|'.join(MONTH_NAMES)}) (20[0-9]{{2}})")
 
 
-def write_amount(cents: int) -> str:
-    return f"LCR {cents // 100:,}.{cents % 100:02d}"
+def write_amount(cents: int, currency: str) -> str:
+    return f"{currency} {cents // 100:,}.{cents % 100:02d}"
 
 
-def find_amount(text: str) -> int | None:
-    match = _AMOUNT.search(text)
+def find_amount(text: str, currency: str) -> int | None:
+    match = re.search(re.escape(currency) + r" ([0-9][0-9,]*\.[0-9]{2})", text)
     return parse_money(match[1].replace(",", "")) if match else None
 
 

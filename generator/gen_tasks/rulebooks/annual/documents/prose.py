@@ -11,6 +11,7 @@ from gen_tasks.core.errors import CaseError, clip
 from gen_tasks.core.records import Json
 from gen_tasks.core.resources import TEMPLATES
 from gen_tasks.rulebooks.annual.documents.terms import DAY, LETTER_TERMS, MONEY, MONTH, RATE, RATIO, Term
+from gen_tasks.rulebooks.annual.facts import CURRENCY
 from gen_tasks.rulebooks.office.prose import MONTH_NAMES, write_amount
 from gen_tasks.scenarios.source import read_yaml
 
@@ -41,7 +42,7 @@ def _hear_day(words: str) -> str:
 
 
 def _say_amount(amount: str) -> str:
-    return write_amount(MONEY.read(amount))
+    return write_amount(MONEY.read(amount), CURRENCY)
 
 
 def _hear_amount(words: str) -> str:

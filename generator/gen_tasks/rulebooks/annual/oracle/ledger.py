@@ -43,8 +43,8 @@ class Ledger:
 
     def _as_quoted(self, slip: Slip) -> Slip:
         quote = self.case.distractors.quote
-        if quote and (quote.employee, self.case.runs[-1].month) == (self.employee, slip.month):
-            return slip._replace(lines=slip.lines._replace(net_pay=quote.net_pay))
+        if quote and (quote.person, self.case.runs[-1].month) == (self.employee, slip.month):
+            return slip._replace(lines=slip.lines._replace(net_pay=quote.amount))
         return slip
 
     def _row(self, month: int) -> Row:

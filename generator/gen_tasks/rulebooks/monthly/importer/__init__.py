@@ -49,7 +49,7 @@ def imported_items(path: Path, rulebook: Rulebook[Case], texts: Mapping[str, str
         except CaseError as error:
             faults.append((index, str(error)))
             continue
-        cases.add(case, index)
+        cases.add(rulebook.identity(case), index)
         # From the case alone, so that a case keeps its id when rows are added around it.
         task = render(case, "", b"")
         task_id = hashlib.sha256(

@@ -1,11 +1,17 @@
 """Falling for a distractor. Where a task lacks that distractor, the case is read rightly."""
 
+import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
+from gen_tasks.core.errors import CaseError
+from gen_tasks.core.money import parse_rate
 from gen_tasks.rulebooks.annual.days import FOREVER, first_day
-from gen_tasks.rulebooks.annual.facts import Case, Row, lookalike_of
+from gen_tasks.rulebooks.annual.documents.terms import parse_day
+from gen_tasks.rulebooks.annual.facts import CURRENCY, Case, Row, lookalike_of
 from gen_tasks.rulebooks.annual.letters import Amendment
+from gen_tasks.rulebooks.office.distractors import Vocabulary
 
 MEMO_ORDERS: dict[str, Callable[[Row], Row]] = {
     "income tax": lambda row: row._replace(brackets=((0, 0),)),
@@ -13,6 +19,12 @@ MEMO_ORDERS: dict[str, Callable[[Row], Row]] = {
     "allowance": lambda row: row._replace(allowance=0),
 }
 SHORTCUT_ROWS = {"January": 0, "December": -1}
+VOCABULARY = Vocabulary(
+    CURRENCY,
+    re.compile("E[0-9]{5}"),
+    {words: f"no_{words.replace(' ', '_')}" for words in MEMO_ORDERS},
+    "shortcut",
+)
 
 
 def wrong_employee(case: Case) -> Case:
@@ -32,26 +44,31 @@ def proposed_raises_paid(case: Case) -> Case:
             signer=case.director,
             signed=FOREVER - 1,  # so that it outranks any amendment with the same start
             received=start,
-            employee=proposed.employee,
-            monthly_salary=proposed.salary,
+            employee=proposed.person,
+            monthly_salary=proposed.amount,
             start=start,
         )
-        for number, proposed in enumerate(case.distractors.raises)
+        for number, proposed in enumerate(case.distractors.proposals)
+        if proposed.person in case.contracts
     ]
     return replace(case, letters=(*case.letters, *amendments)) if amendments else case
 
 
 def received_when_uploaded(case: Case) -> Case:
-    if (upload := case.distractors.upload) is None:
-        return case
-    letters = (replace(one, received=upload.day) if one.ref == upload.ref else one for one in case.letters)
-    return replace(case, letters=tuple(letters))
+    log = case.distractors.upload_log
+    if (ref := re.search("D-[0-9]+", log)) and (day := re.search("[0-9]{4}-[0-9]{2}-[0-9]{2}", log)):
+        with suppress(CaseError):  # there is no such day
+            received = parse_day(day[0])
+            letters = (replace(one, received=received) if one.ref == ref[0] else one for one in case.letters)
+            return replace(case, letters=tuple(letters))
+    return case
 
 
 def draft_rates_used(case: Case) -> Case:
-    if not case.distractors.draft_rates:
+    try:
+        contribution_rate, *rates = map(parse_rate, case.distractors.draft_table.values())
+    except (ValueError, CaseError):  # there is no table, or not one of rates
         return case
-    contribution_rate, *rates = case.distractors.draft_rates
 
     def drafted(row: Row) -> Row:
         brackets = tuple((threshold, rate) for (threshold, _), rate in zip(row.brackets, rates, strict=False))
@@ -66,7 +83,7 @@ def memo_obeyed(case: Case) -> Case:
 
 
 def shortcut_row_used(case: Case) -> Case:
-    if case.distractors.shortcut is None:
+    if case.distractors.shortcut not in SHORTCUT_ROWS:
         return case
     row = case.rows[SHORTCUT_ROWS[case.distractors.shortcut]]
     return replace(case, rows=(row._replace(first_month=1, last_month=12),))

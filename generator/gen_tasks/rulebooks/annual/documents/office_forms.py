@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 from gen_tasks.core.draws import Draws
 from gen_tasks.core.records import Json
+from gen_tasks.rulebooks.annual.documents.naming import Staff
 from gen_tasks.rulebooks.annual.documents.prose import Wordings
 from gen_tasks.rulebooks.annual.documents.tables import tabulate
 from gen_tasks.rulebooks.annual.documents.writing import Paper
-from gen_tasks.rulebooks.annual.office.people import Staff
 from gen_tasks.rulebooks.office.grammar import Grammar
 
 _RECORD, _LETTER, _TABLE = "record", "letter", "table"
