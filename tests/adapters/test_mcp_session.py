@@ -63,7 +63,7 @@ def test_starting_an_open_task_again_gives_no_new_calls(three, writer):
     assert call(session, "start_task", task="1") == first | {"tool_calls_left": first["tool_calls_left"] - 1}
 
 
-def test_a_new_desk_hands_out_what_the_run_lacks(three, writer):
+def test_a_new_session_hands_out_what_the_run_lacks(three, writer):
     def work(session, count):
         briefings = [call(session, "start_task") for _ in range(count)]
         for briefing in briefings:

@@ -3,7 +3,7 @@
 from importlib.resources import files
 
 import torch
-from tokenizers import ByteLevelBPETokenizer
+from tokenizers import ByteLevelBPETokenizer, Tokenizer
 from transformers import PreTrainedTokenizerFast, Qwen3Config, Qwen3ForCausalLM
 
 START, END, PAD = "<|im_start|>", "<|im_end|>", "<|endoftext|>"
@@ -14,7 +14,10 @@ def tiny_tokenizer(texts):
     pieces.train_from_iterator(texts, vocab_size=1000, special_tokens=[PAD, START, END], show_progress=False)
     template = (files("trl") / "chat_templates/qwen3.jinja").read_text()
     return PreTrainedTokenizerFast(
-        tokenizer_object=pieces._tokenizer, eos_token=END, pad_token=PAD, chat_template=template
+        tokenizer_object=Tokenizer.from_str(pieces.to_str()),
+        eos_token=END,
+        pad_token=PAD,
+        chat_template=template,
     )
 
 

@@ -5,7 +5,7 @@ from gen_tasks.suite.suite import Suite
 
 @pytest.fixture(scope="session")
 def mixed(tmp_path_factory):
-    """One deck of the default levels, 1 to 5."""
+    """One block of the default levels, 1 to 5."""
     return Suite(7, 100, rulebook="annual").write(tmp_path_factory.mktemp("annual") / "mixed")
 
 

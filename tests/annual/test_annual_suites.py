@@ -69,7 +69,7 @@ def test_100_tasks_declare_every_mistake_so_any_seed_exposes_them_all(mixed):
 
 
 @pytest.mark.parametrize("level", ANNUAL.levels)
-def test_a_levels_scenarios_fill_a_deck_of_20_and_declare_its_mistakes(level):
+def test_a_levels_scenarios_fill_a_block_of_20_and_declare_its_mistakes(level):
     templates = [template for template in built_in(ANNUAL).values() if level in template.levels]
     assert sum(template.weight for template in templates) == 20
     variants = [variant for template in templates for variant in template.variants]

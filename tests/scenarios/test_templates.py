@@ -63,7 +63,7 @@ def test_a_half_cent_is_exactly_that(tmp_path):
         assert Decimal(answer["expected"]["employee_contribution"]) - product == Decimal("0.005")
 
 
-def test_cases_merge_with_their_parent_and_are_dealt_evenly(tmp_path):
+def test_cases_merge_with_their_parent_and_are_used_equally_often(tmp_path):
     text = f"""{HEAD}given: {{gross_pay: 1000, allowed_deduction: 5}}
 twin: {{given: {{gross_pay: 3000}}, expect: calculate}}
 cases:

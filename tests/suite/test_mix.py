@@ -35,9 +35,9 @@ def test_any_hundred_hold_the_whole_mix(seed):
     assert decisions == {"calculate": 55, "clarify": 35, "retrieve": 10}
 
 
-def test_every_deck_declares_every_mistake(large):
-    decks = [large[start : start + 100] for start in range(0, len(large), 100)]
-    assert {len({name for _, answer in deck for name in answer["exposes"]}) for deck in decks} == {24}
+def test_every_block_declares_every_mistake(large):
+    blocks = [large[start : start + 100] for start in range(0, len(large), 100)]
+    assert {len({name for _, answer in block for name in answer["exposes"]}) for block in blocks} == {24}
 
 
 def test_retrievals_cannot_be_guessed(large):
@@ -68,14 +68,14 @@ def test_neighbouring_seeds_share_nothing(large):
     assert rows(large).isdisjoint(rows(other))
 
 
-def test_twins_share_rows_and_a_deck_and_differ_in_one_document(large):
+def test_twins_share_rows_and_a_block_and_differ_in_one_document(large):
     pairs = defaultdict(list)
     for index, (task, answer) in enumerate(large):
         if answer["pair"]:
             pairs[answer["pair"]].append((index // 100, json.loads(content(task)), answer["expected"]))
     assert len(pairs) == 3100
-    for (deck, task, expected), (twin_deck, twin, twin_expected) in pairs.values():
-        assert (deck, task["references"]) == (twin_deck, twin["references"])
+    for (block, task, expected), (twin_block, twin, twin_expected) in pairs.values():
+        assert (block, task["references"]) == (twin_block, twin["references"])
         assert sum(a != b for a, b in zip(task["documents"], twin["documents"], strict=True)) == 1
         assert expected != twin_expected
 
