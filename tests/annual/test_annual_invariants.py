@@ -7,8 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gen_tasks.rulebooks.annual.letters import Receipt
-from gen_tasks.rulebooks.annual.oracle.payslip import LCR, pay_with
-from gen_tasks.rulebooks.annual.oracle.replay import changes_answer, outcome
+from gen_tasks.rulebooks.annual.mistakes import changes_answer
+from gen_tasks.rulebooks.annual.oracle.payslip import LCR, PayslipRules
+from gen_tasks.rulebooks.annual.oracle.replay import outcome
 from gen_tasks.suite.suite import Suite
 from gen_tasks.task_types.calculator import calculate
 from tests.annual.folders import ANNUAL
@@ -112,6 +113,7 @@ def test_no_smaller_gross_up_reaches_the_promised_sum(mixed):
     cases = (ANNUAL.read(task) for task, answer in mixed if "mechanism:net_bonus" in answer["tags"])
     slips = [slip for case in cases for run in outcome(case).runs for slip in run if slip.lines.gross_up]
     assert len(slips) >= 15
+    pay_with = PayslipRules().pay_with
     for slip in slips:
         goal = pay_with(slip.inputs, 0).lines.net_pay + slip.inputs.net_bonus
         scan = range(0, slip.lines.gross_up + LCR, LCR)

@@ -12,7 +12,7 @@ from gen_tasks.core.records import level_of
 from gen_tasks.core.splits import SPLITS, split_of
 from gen_tasks.gym.grader import grade_reply
 from gen_tasks.rulebooks.annual.facts import UNLIMITED
-from gen_tasks.rulebooks.annual.oracle.payslip import pay_with
+from gen_tasks.rulebooks.annual.oracle.payslip import PayslipRules
 from gen_tasks.rulebooks.annual.oracle.replay import outcome
 from gen_tasks.rulebooks.annual.sampling.mechanisms import MECHANISMS
 from gen_tasks.runner.loop import RunOptions, run_agent
@@ -134,16 +134,15 @@ def limits_deciding(slip):
     inputs, row, policy = slip.inputs, slip.inputs.row, slip.inputs.policy
     caps = ("contribution_ceiling", "pension_year_cap", "health_year_cap", "dues_month_cap")
     lifted = {
-        **{cap: (inputs._replace(row=row._replace(**{cap: UNLIMITED})), None) for cap in caps},
-        "floor": (inputs._replace(row=row._replace(protected_floor=0)), None),
-        "budget": (inputs._replace(policy=policy._replace(deduction_budget_rate=UNLIMITED)), None),
-        "carry": (inputs._replace(policy=policy._replace(tax_refund="pay_now")), None),
-        "recovery": (inputs, "unlimited-recovery"),
-        "balance": (inputs, "ignore-balance"),
+        **{cap: inputs._replace(row=row._replace(**{cap: UNLIMITED})) for cap in caps},
+        "floor": inputs._replace(row=row._replace(protected_floor=0)),
+        "budget": inputs._replace(policy=policy._replace(deduction_budget_rate=UNLIMITED)),
+        "carry": inputs._replace(policy=policy._replace(tax_refund="pay_now")),
+        "recovery": inputs._replace(policy=policy._replace(recovery_limit_rate=UNLIMITED)),
+        "balance": inputs._replace(orders=[(order, UNLIMITED) for order, _ in inputs.orders]),
     }
-    nets = {
-        name: pay_with(other, slip.lines.gross_up, how).lines.net_pay for name, (other, how) in lifted.items()
-    }
+    pay_with = PayslipRules().pay_with
+    nets = {name: pay_with(other, slip.lines.gross_up).lines.net_pay for name, other in lifted.items()}
     return [name for name, net_pay in nets.items() if net_pay != slip.lines.net_pay]
 
 

@@ -100,6 +100,9 @@ class LeavingNotice(Personal):
     last_day: int
 
 
+ABSENCES = (Leave, LeavingNotice)  # the letters that the registrar may sign
+
+
 @dataclass(frozen=True, kw_only=True)
 class Timesheet(Personal):
     month: int

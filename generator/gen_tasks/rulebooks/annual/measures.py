@@ -4,7 +4,8 @@ from collections.abc import Hashable, Iterator
 
 from gen_tasks.rulebooks.annual.days import format_month
 from gen_tasks.rulebooks.annual.facts import Case, lookalike_of
-from gen_tasks.rulebooks.annual.oracle.replay import changes_answer, outcome
+from gen_tasks.rulebooks.annual.mistakes import changes_answer
+from gen_tasks.rulebooks.annual.oracle.replay import outcome
 from gen_tasks.rulebooks.annual.sampling.mechanisms import MECHANISMS
 
 # A policy choice is tagged only if another choice would change the answer.

@@ -15,7 +15,7 @@ from gen_tasks.rulebooks.annual.documents.prose import Wordings
 from gen_tasks.rulebooks.annual.documents.writing import assemble, papers_of
 from gen_tasks.rulebooks.annual.facts import Case, Contract, Row, lookalike_of, namesake_of
 from gen_tasks.rulebooks.annual.letters import Amendment, Bonus, Leave, LeavingNotice, Timesheet
-from gen_tasks.rulebooks.annual.oracle.replay import outcome
+from gen_tasks.rulebooks.annual.mistakes import outcome_with
 from gen_tasks.rulebooks.office.distractors import Distractors
 from gen_tasks.rulebooks.office.grammar import Grammar
 from gen_tasks.rulebooks.office.people import Pools, draw_others
@@ -85,7 +85,7 @@ class AnnualOfficeTask(OfficeTask):
         employee = draws.pick(case.employees)
 
         def net_pay(mistake: str | None) -> int:
-            result = outcome(case, mistake)
+            result = outcome_with(case, mistake)
             return 0 if result.blocker else result.runs[-1][case.employees.index(employee)].lines.net_pay
 
         def quotable(mistake: str | None) -> int | None:

@@ -11,11 +11,10 @@ from gen_tasks.rulebooks.annual.documents.prose import WORDINGS_FILE, Wordings
 from gen_tasks.rulebooks.annual.documents.reading import read_case
 from gen_tasks.rulebooks.annual.documents.writing import PlainWriter
 from gen_tasks.rulebooks.annual.facts import Case
-from gen_tasks.rulebooks.annual.mistakes import MISTAKES
+from gen_tasks.rulebooks.annual.mistakes import MISTAKES, outcome_with
 from gen_tasks.rulebooks.annual.office_task import AnnualOfficeTask
 from gen_tasks.rulebooks.annual.oracle import working
 from gen_tasks.rulebooks.annual.oracle.blockers import REASONS
-from gen_tasks.rulebooks.annual.oracle.replay import outcome
 from gen_tasks.rulebooks.annual.sampling.levels import LEVELS
 from gen_tasks.rulebooks.annual.sampling.sampler import Sampler
 from gen_tasks.rulebooks.base import Renderer, Rulebook, Step
@@ -23,12 +22,10 @@ from gen_tasks.rulebooks.office.grammar import Grammar
 from gen_tasks.rulebooks.office.people import Pools
 from gen_tasks.scenarios.template import Variant
 
-_ADVICE = {code: reason.advice for code, reason in REASONS.items()}
-
 
 class Annual(Rulebook[Case]):
     name = "annual"
-    reasons = _ADVICE
+    reasons = REASONS
     mistakes = MISTAKES
     levels = tuple(LEVELS)
     default_levels = (1, 2, 3, 4, 5)
@@ -52,7 +49,7 @@ class Annual(Rulebook[Case]):
         return replace(read_case(task), distractors=VOCABULARY.read(task["prompt"], task["documents"]))
 
     def solve(self, case: Case, mistake: str | None = None) -> Reply:
-        return answers.answer_of(outcome(case, mistake))
+        return answers.answer_of(outcome_with(case, mistake))
 
     def explain(self, case: Case) -> list[Step]:
         return working.explain(case)

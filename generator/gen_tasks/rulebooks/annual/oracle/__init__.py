@@ -1,1 +1,1 @@
-"""The rules, clause by clause: from a case to its answer."""
+"""The rules, clause by clause. Each step is a method of `RunView` (A3 to A8) or of `Oracle` (the rest)."""

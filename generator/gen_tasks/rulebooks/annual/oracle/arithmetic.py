@@ -26,10 +26,9 @@ def _term(cents: int) -> str:
 
 
 class Arithmetic:
-    def __init__(self, case: Case, slip: Slip) -> None:
+    def __init__(self, slip: Slip) -> None:
         self.slip = slip
         self.inputs = slip.inputs
-        self.monthly_hours = money(case.contracts[slip.inputs.employee].monthly_hours or 0)
 
     def rounded(self, expression: str) -> str:
         return f"{ROUND[self.inputs.policy.rounding]}({expression}, 2)"
@@ -47,8 +46,8 @@ class Arithmetic:
         days = " + ".join(f"{days} * {money(salary)}" for days, salary in month.spans if days) or "0"
         yield Sum("A6", f"base_pay{suffix}", self.rounded(f"({days}) / {month.counted_days}"), month.base_pay)
         entries = (
-            f"{money(hours)} * {self.rounded(f'{money(salary)} / {self.monthly_hours}')} * {rate(multiplier)}"
-            for hours, salary, multiplier in month.entries
+            f"{money(hours)} * {self.rounded(f'{money(salary)} / {money(monthly)}')} * {rate(multiplier)}"
+            for hours, salary, monthly, multiplier in month.entries
         )
         yield Sum("A7", f"overtime{suffix}", " + ".join(map(self.rounded, entries)) or "0", month.overtime)
         yield Sum("A8", f"bonus{suffix}", " + ".join(map(self.award, month.awards)) or "0", month.bonus)
@@ -152,7 +151,7 @@ def sums_by_run(case: Case, runs: list[list[Slip]]) -> Iterator[list[tuple[Slip,
         for employee, payslips in case.history.items()
     }
     for slips in runs:
-        yield [(slip, list(Arithmetic(case, slip).sums(paid[slip.inputs.employee]))) for slip in slips]
+        yield [(slip, list(Arithmetic(slip).sums(paid[slip.inputs.employee]))) for slip in slips]
         for slip in slips:
             months = (*slip.inputs.earlier, slip.inputs.earnings)
             paid[slip.inputs.employee] = {month.month: month.total for month in months}

@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from gen_tasks.core.money import RATE_UNIT
+from gen_tasks.rulebooks.annual import letters as kinds
 from gen_tasks.rulebooks.annual.days import DAYS_A_WEEK, FOREVER, count_days, first_day, is_weekend, last_day
-from gen_tasks.rulebooks.annual.facts import ROUNDINGS, Case
-from gen_tasks.rulebooks.annual.letters import BONUS, Bonus, Leave, LeavingNotice, NetBonus, Pool, Timesheet
-from gen_tasks.rulebooks.annual.oracle.authority import Authority
-from gen_tasks.rulebooks.annual.oracle.salary import Salaries
+from gen_tasks.rulebooks.annual.facts import Case, Run
+from gen_tasks.rulebooks.annual.letters import Bonus, Leave, LeavingNotice, NetBonus, Pool, Timesheet
+from gen_tasks.rulebooks.annual.oracle.salary import SalaryRules
 
 HOUR = 100
 
@@ -15,13 +15,14 @@ HOUR = 100
 class Entry(NamedTuple):
     hours: int
     salary: int
+    monthly_hours: int
     multiplier: int
 
 
 class Award(NamedTuple):
     letter: Bonus | Pool
     share: int
-    days: tuple[int, ...] = ()  # the paid days of a pool's members
+    days: list[int]  # the paid days of a pool's members
 
 
 class Earnings(NamedTuple):
@@ -39,109 +40,104 @@ class Earnings(NamedTuple):
         return self.base_pay + self.overtime + self.bonus
 
 
-class _Person(NamedTuple):
+class Employment(NamedTuple):
     last_day: int
-    paid: list[tuple[int, int]]  # stretches of employment without leave
+    paid_periods: list[tuple[int, int]]
     timesheets: dict[int, Timesheet]  # in force, by month
     awards: list[Bonus | Pool]  # effective
 
 
-class Desk:
-    """All that follows from the letters known at one cut-off, worked out when it is first asked for."""
+class RunView(SalaryRules):
+    """All that follows from the letters that one run knows, worked out when it is first asked for."""
 
-    def __init__(self, case: Case, cut_off: int, mistake: str | None = None) -> None:
-        self.case = case
-        self.mistake = mistake
-        self.authority = Authority(case, cut_off, mistake)
-        self.salaries = Salaries(self.authority)
-        self.round = ROUNDINGS[case.policy.rounding]
+    def __init__(self, case: Case, run: Run) -> None:
+        super().__init__(case, run)
         self.week = DAYS_A_WEEK[case.policy.day_count]
-        self._people: dict[str, _Person] = {}
+        self._employments: dict[str, Employment] = {}
         self._earnings: dict[tuple[str, int], Earnings] = {}
 
-    def person(self, employee: str) -> _Person:
-        if employee not in self._people:
-            standing = self.authority.standing
+    def earlier_months(self, employee: str) -> range:
+        return range(self.case.contracts[employee].first_month, self.month)
+
+    def has_begun(self, letter: kinds.Election | kinds.Order) -> bool:
+        return letter.received <= self.cut_off and letter.first_month <= self.month
+
+    def employment(self, employee: str) -> Employment:
+        if employee not in self._employments:
+            standing, first = self.standing, self.case.contracts[employee].start_date
             last = min((notice.last_day for notice in standing(LeavingNotice, employee)), default=FOREVER)
-            sheets = standing(Timesheet, employee)
-            if self.mistake == "first-timesheet":
-                sheets.reverse()
             awards: list[Bonus | Pool] = [*standing(Bonus, employee), *standing(Pool, employee)]
-            self._people[employee] = _Person(
+            self._employments[employee] = Employment(
                 last_day=last,
-                paid=self._paid_stretches(employee, last),
-                timesheets={sheet.month: sheet for sheet in sheets},
+                paid_periods=self.paid_periods(first, last, standing(Leave, employee)),
+                timesheets=self.in_force(standing(Timesheet, employee)),
                 awards=[award for award in awards if self.within_limit(award)],
             )
-        return self._people[employee]
+        return self._employments[employee]
 
-    def within_limit(self, award: Bonus | Pool | NetBonus) -> bool:
-        return award.amount <= self.authority.limit_for(award, BONUS)
+    def earnings(self, employee: str, month: int) -> Earnings:
+        if earned := self._earnings.get((employee, month)):
+            return earned
+        first, last, employment = first_day(month), last_day(month), self.employment(employee)
+        spans, counted = self.paid_spans(employee, first, last), count_days(first, last, self.week)
+        base_pay = self.round(sum([days * salary for days, salary in spans]), counted)
+        sheet = employment.timesheets.get(month)
+        entries = [self.entry(employee, day, hours) for day, hours in sheet.hours] if sheet else []
+        overtime = sum(map(self.entry_pay, entries))
+        awards = [self.award(employee, letter) for letter in employment.awards if letter.month == month]
+        bonus = sum([award.share for award in awards])
+        earned = Earnings(month, base_pay, overtime, bonus, counted, spans, entries, awards)
+        return self._earnings.setdefault((employee, month), earned)
 
-    def net_bonus(self, employee: str, month: int) -> int:
-        """The sum promised by an effective net bonus that is due by this month, or 0."""
-        letters = self.authority.standing(NetBonus, employee)
-        return sum(letter.amount for letter in letters if letter.month <= month and self.within_limit(letter))
+    # A6
 
-    def _paid_stretches(self, employee: str, last: int) -> list[tuple[int, int]]:
-        first = 1 if self.mistake == "ignore-start-date" else self.case.contracts[employee].start_date
-        leaves = [] if self.mistake == "ignore-leave" else self.authority.standing(Leave, employee)
-        stretches = []
+    def paid_periods(self, first: int, last: int, leaves: list[Leave]) -> list[tuple[int, int]]:
+        periods = []
         for leave in sorted(leaves, key=lambda leave: leave.first_day):
-            stretches.append((first, min(last, leave.first_day - 1)))
+            periods.append((first, min(last, leave.first_day - 1)))
             first = max(first, leave.last_day + 1)
-        return [*stretches, (first, last)]
+        return [*periods, (first, last)]
 
     def paid_days(self, employee: str, first: int, last: int) -> int:
         days = 0
-        for begins, ends in self.person(employee).paid:
+        for begins, ends in self.employment(employee).paid_periods:
             if begins <= last and ends >= first:
                 days += count_days(max(first, begins), min(last, ends), self.week)
         return days
 
-    def earnings(self, employee: str, month: int) -> Earnings:
-        if (employee, month) not in self._earnings:
-            self._earnings[employee, month] = self._work_out(employee, month)
-        return self._earnings[employee, month]
+    def paid_spans(self, employee: str, first: int, last: int) -> list[tuple[int, int]]:
+        spans = self.timeline(employee).spans(first, last)
+        return [(self.paid_days(employee, begins, ends), salary) for begins, ends, salary in spans]
 
-    def _work_out(self, employee: str, month: int) -> Earnings:
-        first, last = first_day(month), last_day(month)
-        person, timeline = self.person(employee), self.salaries.of(employee)
-        stretches = timeline.spans(first, last)
-        if self.mistake == "month-end-salary":
-            stretches = iter([(first, last, timeline.on(last))])
-        spans = [(self.paid_days(employee, begins, ends), salary) for begins, ends, salary in stretches]
-        counted = count_days(first, last, self.week)
-        base_pay = self.round(sum([days * salary for days, salary in spans]), counted)
+    # A7
 
-        sheet = person.timesheets.get(month)
-        worked = sheet.hours if sheet and self.mistake != "ignore-overtime" else ()
-        entries = [Entry(hours, timeline.on(day), self._multiplier(day)) for day, hours in worked]
-        overtime = sum([self._entry_pay(employee, entry) for entry in entries])
+    def in_force(self, sheets: list[Timesheet]) -> dict[int, Timesheet]:
+        return {sheet.month: sheet for sheet in sheets}
 
-        awards = [self._award(employee, letter) for letter in person.awards if letter.month == month]
-        bonus = sum([award.share for award in awards])
-        return Earnings(month, base_pay, overtime, bonus, counted, spans, entries, awards)
-
-    def _multiplier(self, day: int) -> int:
-        policy = self.case.policy
-        weekend = is_weekend(day) and self.mistake != "weekday-rate-at-weekend"
-        return policy.weekend_multiplier if weekend else policy.weekday_multiplier
-
-    def _entry_pay(self, employee: str, entry: Entry) -> int:
-        monthly_hours = self.case.contracts[employee].monthly_hours
+    def entry(self, employee: str, day: int, hours: int) -> Entry:
+        policy, monthly_hours = self.case.policy, self.case.contracts[employee].monthly_hours
         assert monthly_hours is not None
-        if self.mistake == "unrounded-hourly-rate":
-            return self.round(entry.hours * entry.salary * entry.multiplier, monthly_hours * RATE_UNIT)
-        hourly_rate = self.round(entry.salary * HOUR, monthly_hours)
+        multiplier = policy.weekend_multiplier if is_weekend(day) else policy.weekday_multiplier
+        return Entry(hours, self.timeline(employee).on(day), monthly_hours, multiplier)
+
+    def entry_pay(self, entry: Entry) -> int:
+        hourly_rate = self.round(entry.salary * HOUR, entry.monthly_hours)
         return self.round(entry.hours * hourly_rate * entry.multiplier, HOUR * RATE_UNIT)
 
-    def _award(self, employee: str, letter: Bonus | Pool) -> Award:
+    # A8
+
+    def award(self, employee: str, letter: Bonus | Pool) -> Award:
         if isinstance(letter, Bonus):
-            return Award(letter, letter.amount)
-        days = tuple(self.paid_days(member, letter.first_day, letter.last_day) for member in letter.members)
-        if self.mistake == "equal-pool-shares":
-            days = (1,) * len(days)
+            return Award(letter, letter.amount, [])
+        days = self.pool_days(letter)
         others = [self.round(letter.amount * own, sum(days) or 1) for own in days[1:]]
         shares = [letter.amount - sum(others), *others]
         return Award(letter, shares[letter.members.index(employee)], days)
+
+    def pool_days(self, pool: Pool) -> list[int]:
+        return [self.paid_days(member, pool.first_day, pool.last_day) for member in pool.members]
+
+    def net_bonus(self, employee: str) -> int:
+        """A14: the sum promised by an effective net bonus that is due by this run, or 0."""
+        letters = self.standing(NetBonus, employee)
+        return sum(one.amount for one in letters if one.month <= self.month and self.within_limit(one))

@@ -1,81 +1,94 @@
-"""A1: the runs in order, done rightly or with one named mistake."""
+"""A1: the runs in order, and what each payslip takes from the records and from the payslips before it."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from gen_tasks.rulebooks.annual.facts import Case
-from gen_tasks.rulebooks.annual.mistakes import FAULTS
-from gen_tasks.rulebooks.annual.oracle.blockers import Blocker, find_blocker
-from gen_tasks.rulebooks.annual.oracle.earnings import Desk
-from gen_tasks.rulebooks.annual.oracle.ledger import Ledger
-from gen_tasks.rulebooks.annual.oracle.payslip import Slip
+from gen_tasks.rulebooks.annual.facts import Case, Lines, Row
+from gen_tasks.rulebooks.annual.letters import Election, Order, Receipt
+from gen_tasks.rulebooks.annual.oracle.blockers import Blocker, BlockerRules
+from gen_tasks.rulebooks.annual.oracle.earnings import RunView
+from gen_tasks.rulebooks.annual.oracle.payslip import Inputs, PayslipRules, Slip
 
 
 class Outcome(NamedTuple):
-    runs: list[list[Slip]]  # as far as they got
+    runs: list[list[Slip]]  # those made before any blocker
     blocker: Blocker | None
 
 
-def desks_of(case: Case) -> list[Desk]:
-    """What each run rightly makes of the letters."""
-    if "desks" not in case.memo:
-        case.memo["desks"] = [Desk(case, run.cut_off) for run in case.runs]
-    desks: list[Desk] = case.memo["desks"]
-    return desks
+class Oracle(BlockerRules, PayslipRules):
+    def __init__(self, case: Case) -> None:
+        self.case = case
+
+    def outcome(self, views: list[RunView]) -> Outcome:
+        steps = list(self.replay(views))
+        runs = [step for step in steps if isinstance(step, list)]
+        return Outcome(runs, steps[-1] if isinstance(steps[-1], Blocker) else None)
+
+    def replay(self, views: list[RunView]) -> Iterator[list[Slip] | Blocker]:
+        """Each run's payslips, ending early with a blocker if there is one."""
+        years = [self.payslips(employee, views) for employee in self.case.employees]
+        for view in views:
+            if blocker := self.blocker(view):
+                yield blocker
+                return
+            yield [next(year) for year in years]
+
+    def payslips(self, employee: str, views: Iterable[RunView]) -> Iterator[Slip]:
+        """One employee's payslip in each run."""
+        history = self.case.history[employee]
+        prior = Lines(*map(sum, zip(*[payslip.lines for payslip in history], strict=True)))
+        garnished: Counter[str] = Counter()
+        for payslip in history:
+            for ref, taken in payslip.orders:
+                garnished[ref] += taken
+        for view in views:
+            elections, orders = self.elections(employee, view), self.active_orders(employee, view)
+            inputs = Inputs(
+                employee=employee,
+                policy=self.case.policy,
+                row=self.row(view.month),
+                earnings=view.earnings(employee, view.month),
+                earlier=[view.earnings(employee, month) for month in view.earlier_months(employee)],
+                prior=prior,
+                election=elections[-1] if elections else None,
+                orders=[(order, self.balance(order, garnished[order.ref], view)) for order in orders],
+                net_bonus=0 if prior.gross_up else view.net_bonus(employee),
+            )
+            yield (slip := self.pay_with(inputs, self.gross_up(inputs)))
+            prior = slip.ytd
+            for order, taken, _ in slip.by_order:
+                garnished[order.ref] += taken
+
+    def row(self, month: int) -> Row:
+        row = self.case.row_for(month)
+        assert row is not None, "A15 stops a run that has no row"
+        return row
+
+    def elections(self, employee: str, view: RunView) -> list[Election]:
+        """A10: the known elections that have begun. The last is in force."""
+        begun = [one for one in self.case.filed(Election, employee) if view.has_begun(one)]
+        return sorted(begun, key=lambda election: election.first_month)
+
+    def active_orders(self, employee: str, view: RunView) -> list[Order]:
+        """A13: in the order in which they take their sums."""
+        active = [one for one in self.case.filed(Order, employee) if view.has_begun(one)]
+        return sorted(active, key=lambda order: order.priority)
+
+    def balance(self, order: Order, garnished: int, view: RunView) -> int:
+        paid = sum(one.amount for one in self.case.filed(Receipt, order.ref) if one.received <= view.cut_off)
+        return max(0, order.total - garnished - paid)
 
 
-def outcome(case: Case, mistake: str | None = None) -> Outcome:
-    if mistake is None and "outcome" in case.memo:
-        known: Outcome = case.memo["outcome"]
-        return known
-    steps = list(_replay(case, _as_read(case, mistake), mistake))
-    runs = [step for step in steps if isinstance(step, list)]
-    result = Outcome(runs, steps[-1] if isinstance(steps[-1], Blocker) else None)
-    if mistake is None:
-        case.memo["outcome"] = result
-    return result
+def views_of(case: Case) -> list[RunView]:
+    if "views" not in case.memo:
+        case.memo["views"] = [RunView(case, run) for run in case.runs]
+    views: list[RunView] = case.memo["views"]
+    return views
 
 
-def changes_answer(case: Case, mistake: str) -> bool:
-    """Whether the mistake gives another answer. It stops at the first run that shows this."""
-    verdicts: dict[str, bool] = case.memo.setdefault("changes", {})
-    if mistake not in verdicts:
-        verdicts[mistake] = _differs(case, mistake)
-    return verdicts[mistake]
-
-
-def _differs(case: Case, mistake: str) -> bool:
-    right, misread = outcome(case), _as_read(case, mistake)
-    if misread is case and FAULTS[mistake].misread:
-        return False
-    if right.blocker:
-        other = outcome(case, mistake).blocker
-        return other is None or other._replace(month=0) != right.blocker._replace(month=0)
-    slips: list[Slip] = []
-    for right_slips, step in zip(right.runs, _replay(case, misread, mistake), strict=False):
-        if isinstance(step, Blocker) or [s.lines for s in step] != [s.lines for s in right_slips]:
-            return True
-        slips = step
-    return list(map(_closing, slips)) != list(map(_closing, right.runs[-1]))
-
-
-def _closing(slip: Slip) -> object:
-    balances = {order.ref: left for order, _, left in slip.by_order}
-    return slip.ytd, slip.overpayment, slip.refund_carried, balances
-
-
-def _as_read(case: Case, mistake: str | None) -> Case:
-    misread = FAULTS[mistake].misread if mistake else None
-    return misread(case) if misread else case
-
-
-def _replay(case: Case, read: Case, mistake: str | None) -> Iterator[list[Slip] | Blocker]:
-    """Each run's payslips, ending early with a blocker if there is one. `read` is the case as it was read."""
-    rereads = mistake is not None and FAULTS[mistake].alters_earnings
-    ledgers = [Ledger(read, employee, mistake) for employee in read.employees]
-    for number, run in enumerate(read.runs):
-        desk = Desk(read, run.cut_off, mistake) if rereads else desks_of(case)[number]
-        if blocker := find_blocker(read, run.month, desk, mistake):
-            yield blocker
-            return
-        yield [ledger.run(run, desk) for ledger in ledgers]
+def outcome(case: Case) -> Outcome:
+    if "outcome" not in case.memo:
+        case.memo["outcome"] = Oracle(case).outcome(views_of(case))
+    known: Outcome = case.memo["outcome"]
+    return known

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from gen_tasks.core.money import RATE_UNIT
 from gen_tasks.rulebooks.annual.days import monday_after
-from gen_tasks.rulebooks.annual.facts import ROUNDINGS
-from gen_tasks.rulebooks.annual.letters import SALARY, Amendment, Leave
-from gen_tasks.rulebooks.annual.oracle.authority import Authority
+from gen_tasks.rulebooks.annual.facts import ROUNDINGS, Case, Run
+from gen_tasks.rulebooks.annual.letters import SALARY, Amendment, Leave, Letter
+from gen_tasks.rulebooks.annual.oracle.authority import AuthorityRules
 
 
 class Ruling(NamedTuple):
@@ -16,7 +16,6 @@ class Ruling(NamedTuple):
 
     amendment: Amendment
     start: int
-    basis: int  # the salary that it builds on
     salary: int  # on its start day
     limit: int
 
@@ -55,64 +54,56 @@ class Timeline:
         yield first, last, self.salaries[step - 1]
 
 
-class Salaries:
-    def __init__(self, authority: Authority) -> None:
-        self.authority = authority
-        self.case = authority.case
-        self.mistake = authority.mistake
-        self.round = ROUNDINGS[self.case.policy.rounding]
+class SalaryRules(AuthorityRules):
+    def __init__(self, case: Case, run: Run) -> None:
+        super().__init__(case, run)
+        self.round = ROUNDINGS[case.policy.rounding]
         self._timelines: dict[str, Timeline] = {}
 
-    def of(self, employee: str) -> Timeline:
-        if employee not in self._timelines:
-            self._timelines[employee] = self._timeline(employee)
-        return self._timelines[employee]
-
-    def _timeline(self, employee: str) -> Timeline:
-        timeline = Timeline(self.case.contracts[employee].monthly_salary)
-        dated = [(self._start(letter), letter) for letter in self.authority.standing(Amendment, employee)]
-        if self.mistake != "latest-signed-governs":
-            dated.sort(key=lambda pair: pair[0])
-        # In this order, each amendment builds only on salaries that are already settled.
-        for start, amendment in dated:
-            basis = self._basis(amendment, start, timeline)
-            limit = self.authority.limit_for(amendment, SALARY)
-            ruling = Ruling(amendment, start, basis, self._salary(amendment, basis), limit)
+    def timeline(self, employee: str) -> Timeline:
+        if employee in self._timelines:
+            return self._timelines[employee]
+        timeline = self._timelines[employee] = Timeline(self.case.contracts[employee].monthly_salary)
+        for amendment in self.ranked_amendments(employee):
+            start = self.start(amendment)
+            salary = self.salary(amendment, self.basis(amendment, start, timeline))
+            ruling = Ruling(amendment, start, salary, self.limit_for(amendment, SALARY))
             timeline.rulings.append(ruling)
             if ruling.effective:
-                timeline.set_from(start, ruling.salary)
-                if leader := self._leader(amendment):
-                    for day, salary in self.of(leader).steps_after(start):
-                        timeline.set_from(day, self._salary(amendment, salary))
+                timeline.set_from(start, salary)
+                if colleague := self.followed_colleague(amendment):
+                    for day, theirs in self.timeline(colleague).steps_after(start):
+                        timeline.set_from(day, self.salary(amendment, theirs))
         return timeline
 
-    def _leader(self, amendment: Amendment) -> str | None:
-        """The colleague whose later changes this salary follows."""
-        if self.mistake == "freeze-peg":
-            return None
-        return amendment.colleague if self.mistake == "follow-match" else amendment.pegged_to
+    def ranked_amendments(self, employee: str) -> list[Amendment]:
+        """Each overrides those before it, and builds only on salaries that they have settled."""
+        return sorted(self.standing(Amendment, employee), key=self.start)
 
-    def _start(self, amendment: Amendment) -> int:
+    def start(self, amendment: Amendment) -> int:
         if amendment.start is not None:
             return amendment.start
-        named = self.case.by_ref[amendment.start_after_leave or amendment.start_with or ""]
-        if self.mistake != "stale-start":
-            named = self.authority.corrected(named)
+        named = self.named_letter(amendment.start_after_leave or amendment.start_with or "")
         if isinstance(named, Leave):
             return monday_after(named.last_day)
         assert isinstance(named, Amendment)
-        return self._start(named)
+        return self.start(named)
 
-    def _basis(self, amendment: Amendment, start: int, timeline: Timeline) -> int:
+    def named_letter(self, ref: str) -> Letter:
+        return self.corrected(self.case.by_ref[ref])
+
+    def basis(self, amendment: Amendment, start: int, own: Timeline) -> int:
+        """The salary that the amendment states, or builds on."""
         if amendment.monthly_salary is not None:
             return amendment.monthly_salary
-        if amendment.colleague:
-            return self.of(amendment.colleague).on(start)
-        return timeline.on(0 if self.mistake == "rise-on-contract" else start - 1)
+        return self.timeline(amendment.colleague).on(start) if amendment.colleague else own.on(start - 1)
 
-    def _salary(self, amendment: Amendment, basis: int) -> int:
+    def salary(self, amendment: Amendment, basis: int) -> int:
         if amendment.rise_rate is not None:
             return self.round(basis * (RATE_UNIT + amendment.rise_rate))
         if amendment.peg_rate is not None:
             return self.round(basis * amendment.peg_rate)
         return basis + (amendment.rise_amount or 0)
+
+    def followed_colleague(self, amendment: Amendment) -> str | None:
+        return amendment.pegged_to

@@ -3,9 +3,9 @@
 from typing import Any
 
 from gen_tasks.rulebooks.annual.facts import PRINTED_YTD_LINES, Case, Payslip, Policy, Row, Run
-from gen_tasks.rulebooks.annual.oracle.earnings import Desk
-from gen_tasks.rulebooks.annual.oracle.ledger import Ledger
+from gen_tasks.rulebooks.annual.oracle.earnings import RunView
 from gen_tasks.rulebooks.annual.oracle.payslip import Slip
+from gen_tasks.rulebooks.annual.oracle.replay import Oracle
 from gen_tasks.rulebooks.annual.sampling.draft import DIRECTOR, REGISTRAR, Draft, Person
 
 
@@ -18,7 +18,7 @@ class Rehearsal:
         self.rows = rows
         self._ref = draft.ref()
         case = self._case()
-        self._desks = [Desk(case, cut_off) for cut_off in draft.cut_offs]
+        self._views = [RunView(case, Run(month, day)) for month, day in enumerate(draft.cut_offs)]
         self._years: dict[str, list[Slip]] = {}
 
     def _case(self, payslips: tuple[Payslip, ...] = ()) -> Case:
@@ -39,14 +39,11 @@ class Rehearsal:
         )
 
     def _pay(self, until: int) -> dict[str, list[Slip]]:
-        case, cut_offs = self._case(), self.draft.cut_offs
-        years = {}
-        for person in self.draft.asked:
-            ledger, months = Ledger(case, person.staff), range(person.first_month, until + 1)
-            years[person.staff] = [
-                ledger.run(Run(month, cut_offs[month]), self._desks[month]) for month in months
-            ]
-        return years
+        oracle = Oracle(self._case())
+        return {
+            person.staff: list(oracle.payslips(person.staff, self._views[person.first_month : until + 1]))
+            for person in self.draft.asked
+        }
 
     def year(self, person: Person) -> list[Slip]:
         self._years = self._years or self._pay(self.draft.runs[-1])

@@ -6,7 +6,8 @@ from gen_tasks.core.money import RATE_UNIT
 from gen_tasks.rulebooks.annual.days import first_day
 from gen_tasks.rulebooks.annual.documents.checks import check_case
 from gen_tasks.rulebooks.annual.facts import Case, Contract, Policy
-from gen_tasks.rulebooks.annual.oracle.replay import changes_answer, outcome
+from gen_tasks.rulebooks.annual.mistakes import changes_answer
+from gen_tasks.rulebooks.annual.oracle.replay import outcome
 from gen_tasks.rulebooks.annual.sampling import limits, pay_stories
 from gen_tasks.rulebooks.annual.sampling.authority_stories import department
 from gen_tasks.rulebooks.annual.sampling.casting import LEAD, Cast, Part, cast
