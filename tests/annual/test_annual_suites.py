@@ -124,7 +124,7 @@ def test_each_mechanism_that_a_task_claims_changes_its_answer(mixed):
     for task, answer in mixed:
         case = ANNUAL.read(task)
         for name in mechanisms_in(answer):
-            assert ANNUAL.solve(case, MECHANISMS[name].off_switch) != answer["expected"]
+            assert ANNUAL.solve(case, MECHANISMS[name].mistake) != answer["expected"]
             claimed.add(name)
     assert claimed == set(MECHANISMS)
 

@@ -8,7 +8,7 @@ from gen_tasks.core.records import Reply, Task
 from gen_tasks.rulebooks.annual.days import format_month
 from gen_tasks.rulebooks.annual.documents.reading import read_run
 from gen_tasks.rulebooks.annual.facts import YTD_LINES, Lines
-from gen_tasks.rulebooks.annual.oracle.payslip import Slip
+from gen_tasks.rulebooks.annual.oracle.payslip import WorkedSlip
 from gen_tasks.rulebooks.annual.oracle.replay import Outcome
 from gen_tasks.rulebooks.reply_format import Field, ReplyFormat
 
@@ -79,7 +79,7 @@ def format_lines(lines: Lines) -> dict[str, str]:
     return dict(zip(Lines._fields, map(format_money, lines), strict=True))
 
 
-def _closing(slip: Slip) -> Closing:
+def _closing(slip: WorkedSlip) -> Closing:
     ytd = slip.ytd
     return {
         "ytd": {name: format_money(getattr(ytd, name)) for name in YTD_LINES},

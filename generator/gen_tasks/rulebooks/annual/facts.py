@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from gen_tasks.core.money import round_down, round_half_even, round_half_up
 from gen_tasks.rulebooks.annual.days import month_of
-from gen_tasks.rulebooks.annual.letters import Delegation, Letter, Personal, Pool, Sequel
+from gen_tasks.rulebooks.annual.letters import Delegation, FollowUp, Letter, Personal, Pool
 from gen_tasks.rulebooks.office.distractors import Distractors
 
 LetterT = TypeVar("LetterT", bound=Letter)
@@ -153,7 +153,7 @@ class Case:
         for letter in sorted(self.letters, key=lambda letter: (letter.signed, letter.ref)):
             if isinstance(letter, Personal):
                 files[type(letter), letter.employee].append(letter)
-            elif isinstance(letter, Sequel):
+            elif isinstance(letter, FollowUp):
                 files[type(letter), letter.target].append(letter)
             elif isinstance(letter, Delegation):
                 files[Delegation, letter.holder].append(letter)

@@ -4,39 +4,41 @@ Money is in cents, rates in millionths and hours in hundredths. An employee is a
 """
 
 from dataclasses import dataclass
+from typing import dataclass_transform
 
 SALARY, BONUS = "salary", "bonus"
 
 
-@dataclass(frozen=True, kw_only=True)
-class Letter:
+@dataclass_transform(frozen_default=True, kw_only_default=True)
+class _Frozen:
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True, kw_only=True)(cls)
+
+
+class Letter(_Frozen):
     ref: str
     signer: str
     signed: int
     received: int
 
 
-@dataclass(frozen=True, kw_only=True)
 class Personal(Letter):
     """A letter about one employee."""
 
     employee: str
 
 
-@dataclass(frozen=True, kw_only=True)
-class Sequel(Letter):
+class FollowUp(Letter):
     """A letter about another letter."""
 
     target: str
 
 
-@dataclass(frozen=True, kw_only=True)
-class Revocation(Sequel):
+class Revocation(FollowUp):
     pass
 
 
-@dataclass(frozen=True, kw_only=True)
-class Correction(Sequel):
+class Correction(FollowUp):
     """Gives exactly one of its terms."""
 
     monthly_salary: int | None = None
@@ -48,12 +50,10 @@ class Correction(Sequel):
 
     @property
     def terms(self) -> dict[str, int]:
-        return {
-            name: value for name in Correction.__annotations__ if (value := getattr(self, name)) is not None
-        }
+        names = Correction.__annotations__
+        return {name: value for name in names if (value := getattr(self, name)) is not None}
 
 
-@dataclass(frozen=True, kw_only=True)
 class Delegation(Letter):
     holder: str
     subject: str
@@ -62,7 +62,6 @@ class Delegation(Letter):
     last_day: int | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
 class Amendment(Personal):
     """Gives its salary in exactly one way, and its start in exactly one way."""
 
@@ -81,7 +80,6 @@ class Amendment(Personal):
         return self.same_as or self.pegged_to
 
 
-@dataclass(frozen=True, kw_only=True)
 class Proposal(Personal):
     """A raise that is only suggested."""
 
@@ -89,13 +87,11 @@ class Proposal(Personal):
     start: int
 
 
-@dataclass(frozen=True, kw_only=True)
 class Leave(Personal):
     first_day: int
     last_day: int
 
 
-@dataclass(frozen=True, kw_only=True)
 class LeavingNotice(Personal):
     last_day: int
 
@@ -103,25 +99,21 @@ class LeavingNotice(Personal):
 ABSENCES = (Leave, LeavingNotice)  # the letters that the registrar may sign
 
 
-@dataclass(frozen=True, kw_only=True)
 class Timesheet(Personal):
     month: int
     hours: tuple[tuple[int, int], ...]  # (day, hours), by day
 
 
-@dataclass(frozen=True, kw_only=True)
 class Bonus(Personal):
     amount: int
     month: int
 
 
-@dataclass(frozen=True, kw_only=True)
 class NetBonus(Personal):
     amount: int
     month: int
 
 
-@dataclass(frozen=True, kw_only=True)
 class Pool(Letter):
     members: tuple[str, ...]
     amount: int
@@ -130,7 +122,6 @@ class Pool(Letter):
     last_day: int
 
 
-@dataclass(frozen=True, kw_only=True)
 class Election(Personal):
     first_month: int
     pension_rate: int
@@ -138,7 +129,6 @@ class Election(Personal):
     dues_rate: int
 
 
-@dataclass(frozen=True, kw_only=True)
 class Order(Personal):
     total: int
     rate: int
@@ -146,6 +136,5 @@ class Order(Personal):
     first_month: int
 
 
-@dataclass(frozen=True, kw_only=True)
-class Receipt(Sequel):
+class Receipt(FollowUp):
     amount: int

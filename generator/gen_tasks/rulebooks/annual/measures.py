@@ -9,7 +9,7 @@ from gen_tasks.rulebooks.annual.oracle.replay import outcome
 from gen_tasks.rulebooks.annual.sampling.mechanisms import MECHANISMS
 
 # A policy choice is tagged only if another choice would change the answer.
-_POLICY_SWITCHES = {
+_POLICY_MISTAKES = {
     "day_count": "wrong-day-count",
     "rounding": "wrong-rounding",
     "deduction_order": "reverse-deduction-order",
@@ -22,8 +22,8 @@ def tags(case: Case) -> list[str]:
     found = [f"month:{format_month(case.runs[-1].month)}"]
     if blocker := outcome(case).blocker:
         return [*found, f"blocker:{blocker.reason_code}"]
-    found += [f"mechanism:{name}" for name, one in MECHANISMS.items() if changes_answer(case, one.off_switch)]
-    for name, mistake in _POLICY_SWITCHES.items():
+    found += [f"mechanism:{name}" for name, one in MECHANISMS.items() if changes_answer(case, one.mistake)]
+    for name, mistake in _POLICY_MISTAKES.items():
         if changes_answer(case, mistake):
             choice = getattr(case.policy, name)
             found.append(f"{name}:{'-'.join(choice) if isinstance(choice, tuple) else str(choice).lower()}")
@@ -31,13 +31,12 @@ def tags(case: Case) -> list[str]:
 
 
 def _facts(case: Case) -> Iterator[tuple[str, Hashable]]:
-    """The documents and rows, less all that depends on the style: officers' names, and distractors."""
+    """The documents and rows, without what depends on the style: officers' names and distractors."""
     lookalikes = set(map(lookalike_of, case.employees))
     yield f"payroll_run {case.ref}", (case.employees, case.runs)
     yield f"policy {case.policy.ref}", case.policy
-    yield from (
-        (f"contract {one.ref}", one) for one in case.contracts.values() if one.employee not in lookalikes
-    )
+    contracts = (one for one in case.contracts.values() if one.employee not in lookalikes)
+    yield from ((f"contract {contract.ref}", contract) for contract in contracts)
     yield from ((f"payslip {payslip.ref}", payslip) for payslip in case.payslips)
     yield from ((f"row {row.reference}", row) for row in case.rows)
     for letter in case.letters:

@@ -11,7 +11,8 @@ from gen_tasks.rulebooks.annual.documents.prose import WORDINGS_FILE, Wordings
 from gen_tasks.rulebooks.annual.documents.reading import read_case
 from gen_tasks.rulebooks.annual.documents.writing import PlainWriter
 from gen_tasks.rulebooks.annual.facts import Case
-from gen_tasks.rulebooks.annual.mistakes import MISTAKES, outcome_with
+from gen_tasks.rulebooks.annual.mistakes import outcome_with
+from gen_tasks.rulebooks.annual.mistakes.definitions import MISTAKES
 from gen_tasks.rulebooks.annual.office_task import AnnualOfficeTask
 from gen_tasks.rulebooks.annual.oracle import working
 from gen_tasks.rulebooks.annual.oracle.blockers import REASONS

@@ -106,7 +106,7 @@ def _is_complete(amendment: Amendment) -> bool:
 
 def _links(letter: Letter) -> Iterator[tuple[str, tuple[type[Letter], ...]]]:
     """The letters that it names, each with the kinds that it may be."""
-    if isinstance(letter, kinds.Sequel):
+    if isinstance(letter, kinds.FollowUp):
         yield letter.target, _TARGETS[type(letter)]
     elif isinstance(letter, Amendment):
         if letter.start_after_leave:

@@ -9,7 +9,7 @@ from gen_tasks.rulebooks.annual.days import format_month
 from gen_tasks.rulebooks.annual.facts import Case
 from gen_tasks.rulebooks.annual.letters import Pool
 from gen_tasks.rulebooks.annual.oracle.earnings import Award, Earnings
-from gen_tasks.rulebooks.annual.oracle.payslip import Slip
+from gen_tasks.rulebooks.annual.oracle.payslip import WorkedSlip
 
 ROUND = {"half_up": "round", "half_even": "round_even", "down": "round_down"}
 
@@ -18,7 +18,7 @@ class Sum(NamedTuple):
     clause: str
     name: str
     expression: str
-    value: int | None = None  # None for a step on the way
+    value: int | None = None  # None for an intermediate step
 
 
 def _term(cents: int) -> str:
@@ -26,12 +26,13 @@ def _term(cents: int) -> str:
 
 
 class Arithmetic:
-    def __init__(self, slip: Slip) -> None:
+    def __init__(self, slip: WorkedSlip) -> None:
         self.slip = slip
-        self.inputs = slip.inputs
+        self.inputs, self.lines = slip.inputs, slip.lines
+        self.policy, self.row, self.prior = slip.inputs.policy, slip.inputs.row, slip.inputs.prior
 
     def rounded(self, expression: str) -> str:
-        return f"{ROUND[self.inputs.policy.rounding]}({expression}, 2)"
+        return f"{ROUND[self.policy.rounding]}({expression}, 2)"
 
     def sums(self, paid: dict[int, int]) -> Iterator[Sum]:
         """`paid` has the earlier months' earnings as last worked out. Only those that moved are redone."""
@@ -61,28 +62,25 @@ class Arithmetic:
         return shares[place] if place else " - ".join([whole, *shares[1:]])
 
     def back_pay(self, paid: dict[int, int]) -> Iterator[Sum]:
-        inputs, lines = self.inputs, self.slip.lines
+        prior, lines = self.prior, self.lines
         earned = []
-        for month in inputs.earlier:
+        for month in self.inputs.earlier:
             if month.total == paid.get(month.month):
                 earned.append(money(month.total))
             else:
                 again = list(self.earnings(month, "_" + format_month(month.month).replace("-", "_")))
                 yield from again
                 earned += [one.name for one in again]
-        owed = (
-            f"{' + '.join(earned) or '0'} - {money(inputs.prior.earnings)} - {_term(inputs.prior.back_pay)}"
-        )
+        owed = f"{' + '.join(earned) or '0'} - {money(prior.earnings)} - {_term(prior.back_pay)}"
         yield Sum("A9", "owed", owed, lines.back_pay - self.slip.overpayment)
-        limit = self.rounded(f"{rate(inputs.policy.recovery_limit_rate)} * (base_pay + overtime)")
+        limit = self.rounded(f"{rate(self.policy.recovery_limit_rate)} * (base_pay + overtime)")
         yield Sum("A9", "back_pay", f"max(owed, 0 - {limit})", lines.back_pay)
         yield Sum("A9", "overpayment", "back_pay - owed", self.slip.overpayment)
         yield Sum("A14", "gross_up", money(lines.gross_up) if lines.gross_up else "0", lines.gross_up)
         yield Sum("A9", "gross", "base_pay + overtime + bonus + back_pay + gross_up", lines.gross)
 
     def deductions(self) -> Iterator[Sum]:
-        election, row, prior = self.inputs.election, self.inputs.row, self.inputs.prior
-        policy = self.inputs.policy
+        election, row, prior, policy = self.inputs.election, self.row, self.prior, self.policy
         if election is None:
             yield from (Sum("A10", name, "0", 0) for name in policy.deduction_order)
             return
@@ -96,26 +94,19 @@ class Arithmetic:
         yield Sum("A10", "budget", self.rounded(f"{rate(policy.deduction_budget_rate)} * gross"))
         left = "budget"
         for name in policy.deduction_order:
-            yield Sum("A10", name, f"min({claims[name]}, {left})", getattr(self.slip.lines, name))
+            yield Sum("A10", name, f"min({claims[name]}, {left})", getattr(self.lines, name))
             left += f" - {name}"
 
     def contribution(self) -> Iterator[Sum]:
-        row, lines = self.inputs.row, self.slip.lines
-        pay = "gross" if self.inputs.policy.bonus_bears_contribution else "gross - bonus - gross_up"
-        room = f"max(0, {money(row.contribution_ceiling)} - {money(self.inputs.prior.contribution_base)})"
-        yield Sum(
-            "A11", "contribution_base", f"min(max(0, {pay} - pension), {room})", lines.contribution_base
-        )
-        contribution = self.rounded(f"{rate(row.contribution_rate)} * contribution_base")
-        yield Sum("A11", "contribution", contribution, lines.contribution)
+        pay = "gross" if self.policy.bonus_bears_contribution else "gross - bonus - gross_up"
+        room = f"max(0, {money(self.row.contribution_ceiling)} - {money(self.prior.contribution_base)})"
+        base = f"min(max(0, {pay} - pension), {room})"
+        yield Sum("A11", "contribution_base", base, self.lines.contribution_base)
+        contribution = self.rounded(f"{rate(self.row.contribution_rate)} * contribution_base")
+        yield Sum("A11", "contribution", contribution, self.lines.contribution)
 
     def tax(self) -> Iterator[Sum]:
-        row, prior, lines, n = (
-            self.inputs.row,
-            self.inputs.prior,
-            self.slip.lines,
-            len(self.inputs.earlier) + 1,
-        )
+        row, prior, lines, n = self.row, self.prior, self.lines, len(self.inputs.earlier) + 1
         yield Sum("A12", "taxable_pay", "gross - pension - health - contribution", lines.taxable_pay)
         yield Sum("A12", "to_date", f"{_term(prior.taxable_pay)} + taxable_pay", self.slip.ytd.taxable_pay)
         taper = self.rounded(f"{rate(row.taper_rate)} * max(0, to_date - {n} * {money(row.taper_start)})")
@@ -127,15 +118,13 @@ class Arithmetic:
         )
         due = f"{self.rounded(' + '.join(parts))} - {_term(prior.tax)}"
         yield Sum("A12", "due", due, lines.tax - self.slip.refund_carried)
-        yield Sum(
-            "A12", "tax", "due" if self.inputs.policy.tax_refund == "pay_now" else "max(0, due)", lines.tax
-        )
+        yield Sum("A12", "tax", "due" if self.policy.tax_refund == "pay_now" else "max(0, due)", lines.tax)
         yield Sum("A12", "refund_carried", "tax - due", self.slip.refund_carried)
 
     def orders(self) -> Iterator[Sum]:
-        lines, names = self.slip.lines, []
+        lines, names = self.lines, []
         yield Sum("A13", "disposable", "taxable_pay - dues - tax", lines.disposable)
-        left = f"max(0, disposable - {money(self.inputs.row.protected_floor)})"
+        left = f"max(0, disposable - {money(self.row.protected_floor)})"
         for order, taken, balance in self.slip.by_order:
             names.append("order_" + order.ref.replace("-", "_"))
             share = self.rounded(f"{rate(order.rate)} * max(0, disposable)")
@@ -145,7 +134,7 @@ class Arithmetic:
         yield Sum("A13", "net_pay", "disposable - garnished", lines.net_pay)
 
 
-def sums_by_run(case: Case, runs: list[list[Slip]]) -> Iterator[list[tuple[Slip, list[Sum]]]]:
+def sums_by_run(case: Case, runs: list[list[WorkedSlip]]) -> Iterator[list[tuple[WorkedSlip, list[Sum]]]]:
     paid = {
         employee: {payslip.month: payslip.lines.earnings for payslip in payslips}
         for employee, payslips in case.history.items()

@@ -43,7 +43,7 @@ class AuthorityRules:
             return True
         if isinstance(letter, (Revocation, Correction)):
             root: Letter = letter
-            while isinstance(root, kinds.Sequel):
+            while isinstance(root, kinds.FollowUp):
                 root = self.case.by_ref[root.target]
             return self.may_revise(letter, root)
         return not isinstance(letter, kinds.ABSENCES) or letter.signer == self.case.registrar

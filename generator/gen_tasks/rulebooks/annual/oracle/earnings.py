@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from gen_tasks.core.money import RATE_UNIT
-from gen_tasks.rulebooks.annual import letters as kinds
 from gen_tasks.rulebooks.annual.days import DAYS_A_WEEK, FOREVER, count_days, first_day, is_weekend, last_day
 from gen_tasks.rulebooks.annual.facts import Case, Run
 from gen_tasks.rulebooks.annual.letters import Bonus, Leave, LeavingNotice, NetBonus, Pool, Timesheet
@@ -12,7 +11,7 @@ from gen_tasks.rulebooks.annual.oracle.salary import SalaryRules
 HOUR = 100
 
 
-class Entry(NamedTuple):
+class OvertimeEntry(NamedTuple):
     hours: int
     salary: int
     monthly_hours: int
@@ -30,14 +29,11 @@ class Earnings(NamedTuple):
     base_pay: int
     overtime: int
     bonus: int
+    total: int
     counted_days: int
     spans: list[tuple[int, int]]  # (paid days, salary)
-    entries: list[Entry]
+    entries: list[OvertimeEntry]
     awards: list[Award]
-
-    @property
-    def total(self) -> int:
-        return self.base_pay + self.overtime + self.bonus
 
 
 class Employment(NamedTuple):
@@ -58,9 +54,6 @@ class RunView(SalaryRules):
 
     def earlier_months(self, employee: str) -> range:
         return range(self.case.contracts[employee].first_month, self.month)
-
-    def has_begun(self, letter: kinds.Election | kinds.Order) -> bool:
-        return letter.received <= self.cut_off and letter.first_month <= self.month
 
     def employment(self, employee: str) -> Employment:
         if employee not in self._employments:
@@ -86,7 +79,8 @@ class RunView(SalaryRules):
         overtime = sum(map(self.entry_pay, entries))
         awards = [self.award(employee, letter) for letter in employment.awards if letter.month == month]
         bonus = sum([award.share for award in awards])
-        earned = Earnings(month, base_pay, overtime, bonus, counted, spans, entries, awards)
+        total = base_pay + overtime + bonus
+        earned = Earnings(month, base_pay, overtime, bonus, total, counted, spans, entries, awards)
         return self._earnings.setdefault((employee, month), earned)
 
     # A6
@@ -114,13 +108,13 @@ class RunView(SalaryRules):
     def in_force(self, sheets: list[Timesheet]) -> dict[int, Timesheet]:
         return {sheet.month: sheet for sheet in sheets}
 
-    def entry(self, employee: str, day: int, hours: int) -> Entry:
+    def entry(self, employee: str, day: int, hours: int) -> OvertimeEntry:
         policy, monthly_hours = self.case.policy, self.case.contracts[employee].monthly_hours
         assert monthly_hours is not None
         multiplier = policy.weekend_multiplier if is_weekend(day) else policy.weekday_multiplier
-        return Entry(hours, self.timeline(employee).on(day), monthly_hours, multiplier)
+        return OvertimeEntry(hours, self.timeline(employee).on(day), monthly_hours, multiplier)
 
-    def entry_pay(self, entry: Entry) -> int:
+    def entry_pay(self, entry: OvertimeEntry) -> int:
         hourly_rate = self.round(entry.salary * HOUR, entry.monthly_hours)
         return self.round(entry.hours * hourly_rate * entry.multiplier, HOUR * RATE_UNIT)
 

@@ -27,7 +27,7 @@ class Inputs(NamedTuple):
     net_bonus: int  # the sum promised, if it is to be paid now
 
 
-class Slip(NamedTuple):
+class WorkedSlip(NamedTuple):
     """A payslip as the oracle works it out."""
 
     inputs: Inputs
@@ -52,7 +52,7 @@ class Slip(NamedTuple):
 
 
 class PayslipRules:
-    def pay_with(self, inputs: Inputs, gross_up: int) -> Slip:
+    def pay_with(self, inputs: Inputs, gross_up: int) -> WorkedSlip:
         """The payslip that a given gross-up leads to."""
         earned, prior = inputs.earnings, inputs.prior
         owed = sum([month.total for month in inputs.earlier]) - prior.earnings - prior.back_pay
@@ -68,7 +68,7 @@ class PayslipRules:
         to_gross = (earned.base_pay, earned.overtime, earned.bonus, back_pay, gross_up, gross)
         to_tax = (pension, health, dues, base, contribution, taxable_pay, tax)
         lines = Lines(*to_gross, *to_tax, garnished=sum(taken), net_pay=disposable - sum(taken))
-        return Slip(inputs, lines, taken, overpayment, refund_carried)
+        return WorkedSlip(inputs, lines, taken, overpayment, refund_carried)
 
     def back_pay(self, inputs: Inputs, owed: int) -> tuple[int, int]:
         """A9: the line, and the overpayment left."""

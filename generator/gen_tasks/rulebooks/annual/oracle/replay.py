@@ -8,11 +8,11 @@ from gen_tasks.rulebooks.annual.facts import Case, Lines, Row
 from gen_tasks.rulebooks.annual.letters import Election, Order, Receipt
 from gen_tasks.rulebooks.annual.oracle.blockers import Blocker, BlockerRules
 from gen_tasks.rulebooks.annual.oracle.earnings import RunView
-from gen_tasks.rulebooks.annual.oracle.payslip import Inputs, PayslipRules, Slip
+from gen_tasks.rulebooks.annual.oracle.payslip import Inputs, PayslipRules, WorkedSlip
 
 
 class Outcome(NamedTuple):
-    runs: list[list[Slip]]  # those made before any blocker
+    runs: list[list[WorkedSlip]]  # those made before any blocker
     blocker: Blocker | None
 
 
@@ -25,7 +25,7 @@ class Oracle(BlockerRules, PayslipRules):
         runs = [step for step in steps if isinstance(step, list)]
         return Outcome(runs, steps[-1] if isinstance(steps[-1], Blocker) else None)
 
-    def replay(self, views: list[RunView]) -> Iterator[list[Slip] | Blocker]:
+    def replay(self, views: list[RunView]) -> Iterator[list[WorkedSlip] | Blocker]:
         """Each run's payslips, ending early with a blocker if there is one."""
         years = [self.payslips(employee, views) for employee in self.case.employees]
         for view in views:
@@ -34,7 +34,7 @@ class Oracle(BlockerRules, PayslipRules):
                 return
             yield [next(year) for year in years]
 
-    def payslips(self, employee: str, views: Iterable[RunView]) -> Iterator[Slip]:
+    def payslips(self, employee: str, views: Iterable[RunView]) -> Iterator[WorkedSlip]:
         """One employee's payslip in each run."""
         history = self.case.history[employee]
         prior = Lines(*map(sum, zip(*[payslip.lines for payslip in history], strict=True)))
@@ -67,17 +67,21 @@ class Oracle(BlockerRules, PayslipRules):
 
     def elections(self, employee: str, view: RunView) -> list[Election]:
         """A10: the known elections that have begun. The last is in force."""
-        begun = [one for one in self.case.filed(Election, employee) if view.has_begun(one)]
+        begun = [one for one in self.case.filed(Election, employee) if _has_begun(one, view)]
         return sorted(begun, key=lambda election: election.first_month)
 
     def active_orders(self, employee: str, view: RunView) -> list[Order]:
         """A13: in the order in which they take their sums."""
-        active = [one for one in self.case.filed(Order, employee) if view.has_begun(one)]
+        active = [one for one in self.case.filed(Order, employee) if _has_begun(one, view)]
         return sorted(active, key=lambda order: order.priority)
 
     def balance(self, order: Order, garnished: int, view: RunView) -> int:
         paid = sum(one.amount for one in self.case.filed(Receipt, order.ref) if one.received <= view.cut_off)
         return max(0, order.total - garnished - paid)
+
+
+def _has_begun(letter: Election | Order, view: RunView) -> bool:
+    return letter.received <= view.cut_off and letter.first_month <= view.month
 
 
 def views_of(case: Case) -> list[RunView]:

@@ -10,21 +10,21 @@ from gen_tasks.rulebooks.annual.letters import BONUS, Amendment, Letter, Proposa
 from gen_tasks.rulebooks.annual.oracle.arithmetic import Sum, sums_by_run
 from gen_tasks.rulebooks.annual.oracle.blockers import REASONS
 from gen_tasks.rulebooks.annual.oracle.earnings import RunView
-from gen_tasks.rulebooks.annual.oracle.payslip import LCR, PayslipRules, Slip
+from gen_tasks.rulebooks.annual.oracle.payslip import LCR, PayslipRules, WorkedSlip
 from gen_tasks.rulebooks.annual.oracle.replay import outcome, views_of
 from gen_tasks.rulebooks.base import Step
 
 
 def programs(case: Case) -> list[str]:
     """One for each payslip. A clarification needs none."""
-    result = outcome(case)
-    runs = [] if result.blocker else sums_by_run(case, result.runs)
+    slips, blocker = outcome(case)
+    runs = [] if blocker else sums_by_run(case, slips)
     return ["\n".join(f"{one.name} = {one.expression}" for one in sums) for run in runs for _, sums in run]
 
 
 def explain(case: Case) -> list[Step]:
-    result = outcome(case)
-    if blocker := result.blocker:
+    runs, blocker = outcome(case)
+    if blocker:
         found = ", ".join(blocker.documents or blocker.months)
         cause = REASONS[blocker.reason_code].partition(". ")[0]
         stop = f"The run for {format_month(blocker.month)} stops at {blocker.reason_code}."
@@ -33,7 +33,7 @@ def explain(case: Case) -> list[Step]:
     steps = [Step("A1", f"By the contracts, {people}.")] if people else []
     steps.append(Step("A15", "Nothing blocks."))
     said: dict[str, Step | None] = {}
-    for view, payslips in zip(views_of(case), sums_by_run(case, result.runs), strict=True):
+    for view, payslips in zip(views_of(case), sums_by_run(case, runs), strict=True):
         month, cut_off = format_month(view.month), format_day(view.cut_off)
         steps.append(Step("A1", f"The run for {month} has its cut-off on {cut_off}."))
         steps += _changed_verdicts(view, said)
@@ -42,7 +42,7 @@ def explain(case: Case) -> list[Step]:
     return steps
 
 
-def _step(slip: Slip, one: Sum) -> Step:
+def _step(slip: WorkedSlip, one: Sum) -> Step:
     text = f"{one.name} = {one.expression}"
     if one.value is not None and money(one.value) != one.expression:
         text += f" = {money(one.value)}"

@@ -1,1 +1,1 @@
-"""From a template and a level to a case, constructed so that its mechanisms matter."""
+"""From a template and a level to a case, built so that its mechanisms change the answer."""

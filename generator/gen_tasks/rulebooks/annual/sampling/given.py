@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Mapping
 from itertools import permutations, product
-from typing import NamedTuple
 
 from gen_tasks.core.draws import Draws
 from gen_tasks.core.errors import CaseError, clip, unknown
@@ -52,43 +51,33 @@ _WORDS: dict[str, Collection[str]] = {
 FACTS = (*_WORDS, *_NUMBERS)
 
 
-class Procedure(NamedTuple):
-    """The policy's choices that are shared out among the splits."""
-
-    day_count: str
-    rounding: str
-    deduction_order: tuple[str, ...]
-
-    @property
-    def is_reserved(self) -> bool:
-        """A third of the combinations, picked so that any two choices also meet outside `heldout`."""
-        places = [*DAYS_A_WEEK].index(self.day_count) + [*ROUNDINGS].index(self.rounding)
-        return (places + DEDUCTIONS.index(self.deduction_order[0])) % 3 == 0
+def _is_reserved(day_count: str, rounding: str, order: str) -> bool:
+    """A third of the combinations are for `heldout` alone. Any two choices still meet in the other splits."""
+    places = [*DAYS_A_WEEK].index(day_count) + [*ROUNDINGS].index(rounding)
+    return (places + DEDUCTIONS.index(order.split()[0])) % 3 == 0
 
 
-class Given:
+class GivenFacts:
     def __init__(self, variant: Variant, level: int, split: str) -> None:
         _refuse_monthly_keys(variant)
         self._words: dict[str, tuple[str, ...]] = {}
-        self._numbers: dict[str, tuple[Choice, ...]] = {}
+        self.numbers: dict[str, tuple[Choice, ...]] = {}
         for fact, value in variant.given.items():
             if fact in _NUMBERS:
-                self._numbers[fact] = parse_value(fact, value, _NUMBERS, [])
+                self.numbers[fact] = parse_value(fact, value, _NUMBERS, [])
             elif fact in _WORDS:
                 self._words[fact] = _words(fact, value)
             else:
                 raise value.place.error(unknown("fact", fact, FACTS))
         self.mechanisms = self._words.get("mechanisms", ())
-        _check_levels(variant.given, self._words, level)
-        _check_second_defect(variant.given, self._words)
+        _check_words(variant.given, self._words, level)
         self.twin_blocks = _twin_blocks(variant)
-        self.procedures = self._procedures(variant, split)
+        self.policy_choices = self._policy_choices(variant, split)
 
-    def _procedures(self, variant: Variant, split: str) -> list[Procedure]:
+    def _policy_choices(self, variant: Variant, split: str) -> list[tuple[str, ...]]:
         facts = ("policy.day_count", "policy.rounding", "policy.deduction_order")
-        choices = product(*(self._words.get(fact, _WORDS[fact]) for fact in facts))
-        allowed = [Procedure(days, rounding, tuple(order.split())) for days, rounding, order in choices]
-        own = [procedure for procedure in allowed if procedure.is_reserved == (split == "heldout")]
+        allowed = list(product(*(self._words.get(fact, _WORDS[fact]) for fact in facts)))
+        own = [choices for choices in allowed if _is_reserved(*choices) == (split == "heldout")]
         if not own and split != "heldout":
             raise variant.given[facts[0]].place.error(
                 "this day count, rounding and deduction order together are reserved for the heldout split. "
@@ -102,14 +91,11 @@ class Given:
             return default
         return draws.pick(self._words.get(fact) or tuple(_WORDS[fact]))
 
-    def pins(self, fact: str) -> bool:
-        return fact in self._numbers
-
     def number(self, draws: Draws, fact: str, least: int = 0) -> int:
         domain = _NUMBERS[fact]
         low, high, step = domain.low, domain.high, domain.step
-        if fact in self._numbers:
-            low, high, step = bounds(draws.pick(self._numbers[fact]), domain, {}, draws)
+        if fact in self.numbers:
+            low, high, step = bounds(draws.pick(self.numbers[fact]), domain, {}, draws)
         if max(low, least) > high:
             raise Redraw(f"this level has no room for that {fact}, which must be {domain.scale.name}")
         return draws.between(max(low, least), high, step)
@@ -137,7 +123,7 @@ def _refuse_monthly_keys(variant: Variant) -> None:
         )
 
 
-def _check_levels(given: Mapping[str, Value], words: Mapping[str, tuple[str, ...]], level: int) -> None:
+def _check_words(given: Mapping[str, Value], words: Mapping[str, tuple[str, ...]], level: int) -> None:
     for fact, table in (("mechanisms", MECHANISMS), ("defect", DEFECTS), ("second_defect", DEFECTS)):
         for name in words.get(fact, ()):
             if (since := table[name].since) > level:
@@ -147,14 +133,10 @@ def _check_levels(given: Mapping[str, Value], words: Mapping[str, tuple[str, ...
     for fact in ("blocks", "second_defect"):
         if fact in given and "defect" not in given:
             raise given[fact].place.error(f"'{fact}' needs a 'defect'. Defects: {', '.join(DEFECTS)}")
-
-
-def _check_second_defect(given: Mapping[str, Value], words: Mapping[str, tuple[str, ...]]) -> None:
     first, second = ({DEFECTS[name].reason_code for name in words.get(fact, ())} for fact in _DEFECT_FACTS)
     if shared := sorted(first & second):
-        raise given["second_defect"].place.error(
-            f"both defects can give {shared[0]}. Pick another second one"
-        )
+        place = given["second_defect"].place
+        raise place.error(f"both defects can give {shared[0]}. Pick another second one")
 
 
 def _twin_blocks(variant: Variant) -> bool | None:

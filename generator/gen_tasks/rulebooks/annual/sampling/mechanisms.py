@@ -3,27 +3,23 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from gen_tasks.rulebooks.annual.sampling import authority_stories as authority
-from gen_tasks.rulebooks.annual.sampling import limits
-from gen_tasks.rulebooks.annual.sampling import news_stories as news
-from gen_tasks.rulebooks.annual.sampling import order_stories as orders
-from gen_tasks.rulebooks.annual.sampling import pay_stories as pay
-from gen_tasks.rulebooks.annual.sampling.draft import Draft, Person
-from gen_tasks.rulebooks.annual.sampling.rehearsal import Rehearsal
+from gen_tasks.rulebooks.annual.sampling import delegations, limits, orders, pay, revisions
+from gen_tasks.rulebooks.annual.sampling.draft import Draft, Employee
+from gen_tasks.rulebooks.annual.sampling.dry_run import DryRun
 
 ANY_NUMBER, ONCE_EACH, ONCE = "any number", "once for each employee", "once in a case"
 
 
 class Mechanism(NamedTuple):
-    """One with neither a story nor a tuning is built with the contracts or the timesheets."""
+    """One that has neither function is built with the contracts or the timesheets."""
 
     since: int  # the lowest level that has it
-    off_switch: str  # it counts only if this mistake changes the answer
-    story: Callable[[Draft, Person], None] | None = None
-    tuning: Callable[[Rehearsal, Person], None] | None = None
+    mistake: str  # the mechanism counts only if this mistake changes the answer
+    add_letters: Callable[[Draft, Employee], None] | None = None
+    after_dry_run: Callable[[DryRun, Employee], None] | None = None
     repeats: str = ANY_NUMBER
-    # The percentage of cases, from level 3 up, that may have it unasked. A limit that bound in most
-    # payslips would hide every error made before it.
+    # The percentage of cases, from level 3 up, that may get it as filler. Limits are kept rare, because
+    # a limit that binds hides the errors made in earlier steps.
     chance: int = 100
 
 
@@ -32,29 +28,29 @@ MECHANISMS = {
     "leaving": Mechanism(1, "ignore-leaving", pay.leaving, repeats=ONCE_EACH),
     "peg": Mechanism(4, "freeze-peg", pay.peg),
     "match": Mechanism(4, "follow-match", pay.match),
-    "linked_start": Mechanism(4, "stale-start", news.linked_start),
+    "linked_start": Mechanism(4, "stale-start", revisions.linked_start),
     "leave": Mechanism(1, "ignore-leave", pay.leave),
-    "recovery": Mechanism(2, "unlimited-recovery", news.recovery, repeats=ONCE_EACH, chance=35),
+    "recovery": Mechanism(2, "unlimited-recovery", revisions.recovery, repeats=ONCE_EACH, chance=35),
     "amendment": Mechanism(1, "contract-salary", pay.amendment),
     "overtaken_amendment": Mechanism(3, "latest-signed-governs", pay.overtaken),
     "relative_rise": Mechanism(4, "rise-on-contract", pay.relative_rise),
     "proposal": Mechanism(4, "accept-proposal", pay.proposal),
-    "late_letter": Mechanism(1, "known-when-signed", news.late_letter),
-    "back_pay": Mechanism(2, "no-back-pay", news.back_pay),
-    "settled_back_pay": Mechanism(3, "repeat-back-pay", news.settled_back_pay),
-    "revocation": Mechanism(1, "ignore-revocation", news.revocation),
-    "restoration": Mechanism(3, "revocation-is-final", news.restoration),
-    "idle_revocation": Mechanism(4, "anyone-revokes", news.idle_revocation),
-    "correction": Mechanism(2, "ignore-correction", news.correction),
-    "rival_corrections": Mechanism(5, "first-correction", news.rival_corrections),
-    "signing_limit": Mechanism(4, "ignore-authority", authority.signing_limit),
-    "sub_delegation": Mechanism(4, "ignore-delegator-limit", authority.sub_delegation),
-    "lapsed_delegation": Mechanism(4, "authority-when-received", authority.lapsed_delegation),
-    "changed_delegation": Mechanism(4, "authority-in-hindsight", authority.changed_delegation),
-    "early_signature": Mechanism(4, "ignore-first-day", authority.early_signature),
-    "wrong_subject": Mechanism(4, "ignore-subject", authority.wrong_subject),
-    "outsider_withdrawal": Mechanism(4, "anyone-ends-delegations", authority.outsider_withdrawal),
-    "second_thoughts": Mechanism(4, "author-may-revoke", authority.second_thoughts),
+    "late_letter": Mechanism(1, "known-when-signed", revisions.late_letter),
+    "back_pay": Mechanism(2, "no-back-pay", revisions.back_pay),
+    "settled_back_pay": Mechanism(3, "repeat-back-pay", revisions.settled_back_pay),
+    "revocation": Mechanism(1, "ignore-revocation", revisions.revocation),
+    "restoration": Mechanism(3, "revocation-is-final", revisions.restoration),
+    "idle_revocation": Mechanism(4, "anyone-revokes", revisions.idle_revocation),
+    "correction": Mechanism(2, "ignore-correction", revisions.correction),
+    "rival_corrections": Mechanism(5, "first-correction", revisions.rival_corrections),
+    "signing_limit": Mechanism(4, "ignore-authority", delegations.signing_limit),
+    "sub_delegation": Mechanism(4, "ignore-delegator-limit", delegations.sub_delegation),
+    "lapsed_delegation": Mechanism(4, "authority-when-received", delegations.lapsed_delegation),
+    "changed_delegation": Mechanism(4, "authority-in-hindsight", delegations.changed_delegation),
+    "early_signature": Mechanism(4, "ignore-first-day", delegations.early_signature),
+    "wrong_subject": Mechanism(4, "ignore-subject", delegations.wrong_subject),
+    "outsider_withdrawal": Mechanism(4, "anyone-ends-delegations", delegations.outsider_withdrawal),
+    "second_thoughts": Mechanism(4, "author-may-revoke", delegations.second_thoughts),
     "namesake": Mechanism(5, "merge-namesakes", pay.namesake, repeats=ONCE_EACH),
     "bonus": Mechanism(1, "ignore-bonus", pay.bonus),
     "pool": Mechanism(5, "equal-pool-shares", pay.pool),

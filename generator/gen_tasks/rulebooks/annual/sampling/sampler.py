@@ -8,20 +8,20 @@ from gen_tasks.rulebooks.annual.documents.checks import check_case
 from gen_tasks.rulebooks.annual.facts import Case, Contract, Policy
 from gen_tasks.rulebooks.annual.mistakes import changes_answer
 from gen_tasks.rulebooks.annual.oracle.replay import outcome
-from gen_tasks.rulebooks.annual.sampling import limits, pay_stories
-from gen_tasks.rulebooks.annual.sampling.authority_stories import department
-from gen_tasks.rulebooks.annual.sampling.casting import LEAD, Cast, Part, cast
-from gen_tasks.rulebooks.annual.sampling.defects import DEFECTS, Defect, Spoil
-from gen_tasks.rulebooks.annual.sampling.draft import Draft, Person
-from gen_tasks.rulebooks.annual.sampling.given import Given
-from gen_tasks.rulebooks.annual.sampling.levels import LEVELS
+from gen_tasks.rulebooks.annual.sampling import delegations, limits, pay, timesheets
+from gen_tasks.rulebooks.annual.sampling.defects import DEFECTS, Defect, Inject
+from gen_tasks.rulebooks.annual.sampling.draft import Draft, Employee
+from gen_tasks.rulebooks.annual.sampling.dry_run import DryRun
+from gen_tasks.rulebooks.annual.sampling.given import GivenFacts
+from gen_tasks.rulebooks.annual.sampling.levels import HARMLESS_DEFECTS, LEVELS
 from gen_tasks.rulebooks.annual.sampling.mechanisms import MECHANISMS
-from gen_tasks.rulebooks.annual.sampling.rehearsal import Rehearsal
-from gen_tasks.rulebooks.annual.sampling.timesheets import keep_timesheets
+from gen_tasks.rulebooks.annual.sampling.selection import Use, choose_mechanisms
 from gen_tasks.rulebooks.base import Redraw
 from gen_tasks.scenarios.template import Variant
 
 _DEPARTMENT_SIZE = 5
+_MONTHLY_HOURS = (151_67, 160_00, 162_50, 165_00, 168_00, 173_33)
+_TIMESHEET_MECHANISMS = ("overtime", "replaced_timesheet")
 # Added to a recovery limit that is not meant to bind.
 _LOOSE_RECOVERY = 250_000
 
@@ -30,7 +30,7 @@ class Sampler:
     def __init__(self, variant: Variant, level: int, split: str) -> None:
         self.level = LEVELS[level]
         self.split = split
-        self.given = Given(variant, level, split)
+        self.given = GivenFacts(variant, level, split)
 
     def __call__(self, draws: Draws) -> tuple[Case, ...]:
         given, level = self.given, self.level
@@ -39,99 +39,87 @@ class Sampler:
         filler = given.word(draws, "filler", "true") == "true"
         forms = [bool(defects) and given.word(draws, "blocks", "true") == "true"]
         forms += [] if given.twin_blocks is None else [given.twin_blocks]
-        if filler and level.decoys and not defects:
-            defects = [DEFECTS[draws.pick(level.decoys)]]
+        if filler and not defects and (harmless := HARMLESS_DEFECTS.get(level.number)):
+            defects = [DEFECTS[draws.pick(harmless)]]
 
         employees, runs = draws.pick(level.shapes)
         last = given.number(draws, "month", least=level.history[0] + runs)
         draft = Draft(draws, level, range(last - runs + 1, last + 1))
         needed = [name for defect in defects for name in defect.needs]
-        parts = cast(draws, level, employees, [*given.mechanisms, *needed], filler)
-        self._hire(draft, employees, parts.parts)
-        _tell_stories(draft, parts.parts, filler)
-        spoils = [defect.prepare(draft, draft.asked[LEAD]) for defect in defects]
-        sound = self._finish(draft, parts.parts)
+        uses, required = choose_mechanisms(draws, level, employees, [*given.mechanisms, *needed], filler)
+        self._hire(draft, employees, uses)
+        _add_letters(draft, uses, filler)
+        injects = [defect.prepare(draft, draft.asked[-1]) for defect in defects]
+        sound = self._finish(draft, uses)
 
-        cases = tuple(_spoilt(sound, defects, spoils, blocks) for blocks in forms)
-        self._verify(next((case for case in cases if not outcome(case).blocker), sound), parts)
+        cases = tuple(_with_defects(sound, defects, injects, blocks) for blocks in forms)
+        self._verify(next((case for case in cases if not outcome(case).blocker), sound), uses, required)
         return cases
 
-    def _hire(self, draft: Draft, employees: int, parts: list[Part]) -> None:
+    def _hire(self, draft: Draft, employees: int, uses: list[Use]) -> None:
         draws = draft.draws
-        departments = [department(draft) for _ in range(-(-employees // _DEPARTMENT_SIZE))]
-        on_timesheets = {
-            part.employee for part in parts if part.mechanism in ("overtime", "replaced_timesheet")
-        }
+        departments = [delegations.department(draft) for _ in range(0, employees, _DEPARTMENT_SIZE)]
+        hourly = {place for name, place in uses if name in _TIMESHEET_MECHANISMS} | {employees - 1}
         for place in range(employees):
-            hourly = place in on_timesheets or place == employees - 1
             contract = Contract(
                 ref=draft.ref(),
                 employee=draft.staff_number(),
-                start_date=_start_date(draft, joins=Part("joining", place) in parts),
+                start_date=_start_date(draft, joins=("joining", place) in uses),
                 monthly_salary=self.given.number(draws, "salary"),
-                monthly_hours=draws.pick((151_67, 160_00, 162_50, 165_00, 168_00, 173_33))
-                if hourly
-                else None,
+                monthly_hours=draws.pick(_MONTHLY_HOURS) if place in hourly else None,
             )
-            draft.asked.append(Person(contract, officers=departments[place % len(departments)]))
+            draft.asked.append(Employee(draft, contract, departments[place % len(departments)]))
         if self.level.prose:
-            salary = draft.share(draft.asked[0].contract.monthly_salary, 104, 118, 5_00)
-            contract = Contract(
-                draft.ref(), draft.staff_number(), first_day(1) - draws.between(30, 3000), salary
-            )
-            draft.colleagues.append(Person(contract, officers=departments[0]))
+            salary = draft.share(draft.asked[0].salary, 104, 118, 5_00)
+            ref, staff, started = draft.ref(), draft.staff_number(), first_day(1) - draws.between(30, 3000)
+            draft.colleagues.append(Employee(draft, Contract(ref, staff, started, salary), departments[0]))
 
     def _policy(self, draft: Draft, recovers: bool) -> Policy:
         draws, given = draft.draws, self.given
-        procedure = draws.pick(given.procedures)
+        day_count, rounding, deduction_order = draws.pick(given.policy_choices)
         recovery_rate = given.number(draws, "policy.recovery_limit_rate")
-        if not recovers and not given.pins("policy.recovery_limit_rate"):
+        if not recovers and "policy.recovery_limit_rate" not in given.numbers:
             recovery_rate += _LOOSE_RECOVERY
         return Policy(
             ref=draft.ref(),
-            day_count=procedure.day_count,
-            rounding=procedure.rounding,
+            day_count=day_count,
+            rounding=rounding,
             weekday_multiplier=draws.pick((1_250_000, 1_350_000, 1_500_000, 1_500_000)),
             weekend_multiplier=draws.pick((1_750_000, 1_800_000, 2_000_000, 2_500_000)),
             recovery_limit_rate=recovery_rate,
-            deduction_budget_rate=RATE_UNIT,  # until the rehearsal shows what is claimed
-            deduction_order=procedure.deduction_order,
+            deduction_budget_rate=RATE_UNIT,  # until the dry run shows what is claimed
+            deduction_order=tuple(deduction_order.split()),
             bonus_bears_contribution=given.word(draws, "policy.bonus_bears_contribution") == "true",
             tax_refund=given.word(draws, "policy.tax_refund"),
         )
 
-    def _finish(self, draft: Draft, parts: list[Part]) -> Case:
-        planned = {part.mechanism for part in parts}
-        second_from = draft.late_month() if "refund" in planned else draft.draws.between(3, 11)
-        policy = self._policy(draft, recovers="recovery" in planned)
-        rehearsal = Rehearsal(draft, policy, limits.open_rows(draft, second_from))
-        limits.loosen(rehearsal)
-        for part in parts:
-            if tuning := MECHANISMS[part.mechanism].tuning:
-                tuning(rehearsal, draft.asked[part.employee])
-        limits.own_rows(rehearsal, self.split)
-        return rehearsal.finished_case()
+    def _finish(self, draft: Draft, uses: list[Use]) -> Case:
+        second_from = draft.late_month() if "refund" in dict(uses) else draft.draws.between(3, 11)
+        policy = self._policy(draft, recovers="recovery" in dict(uses))
+        dry_run = DryRun(draft, policy, limits.open_rows(draft, second_from))
+        limits.loosen(dry_run)
+        for name, place in uses:
+            if adjust := MECHANISMS[name].after_dry_run:
+                adjust(dry_run, draft.asked[place])
+        return dry_run.finished_case(tuple(limits.in_split(row, self.split) for row in dry_run.case.rows))
 
-    def _verify(self, case: Case, parts: Cast) -> None:
-        result = outcome(case)
-        if result.blocker:
-            raise Redraw(f"the stories happened to give {result.blocker.reason_code}")
-        paid = [payslip.lines for payslip in case.payslips] + [
-            slip.lines for run in result.runs for slip in run
-        ]
+    def _verify(self, case: Case, uses: list[Use], required: list[str]) -> None:
+        runs, blocker = outcome(case)
+        if blocker:
+            raise Redraw(f"the letters happened to give {blocker.reason_code}")
+        paid = [one.lines for one in case.payslips] + [slip.lines for run in runs for slip in run]
         if any(lines.net_pay <= 0 for lines in paid):
             raise Redraw("a payslip has no net pay")
-        for name in parts.required:
-            if not changes_answer(case, MECHANISMS[name].off_switch):
+        for name in required:
+            if not changes_answer(case, MECHANISMS[name].mistake):
                 raise Redraw(f"the mechanism {name} does not change the answer")
-        planned = {part.mechanism for part in parts.parts}
-        telling = sum(changes_answer(case, MECHANISMS[name].off_switch) for name in planned)
-        if telling < min(self.level.least, len(planned)):
+        changes = [changes_answer(case, MECHANISMS[name].mistake) for name in dict(uses)]
+        if sum(changes) < min(self.level.least, len(changes)):
             raise Redraw("too few mechanisms change the answer")
 
 
 def _start_date(draft: Draft, joins: bool) -> int:
-    """Early enough for the level's history. Where that is short, the employee joined this year."""
+    """A start that gives the level's number of earlier payslips. If those are few, it is in this year."""
     draws, (fewest, most), first_run = draft.draws, draft.level.history, draft.runs[0]
     month = 1
     if joins or first_run - 1 > most or draws.chance(20):
@@ -141,31 +129,31 @@ def _start_date(draft: Draft, joins: bool) -> int:
     return first_day(month) - (draws.between(30, 3000) if month == 1 else 0)
 
 
-def _tell_stories(draft: Draft, parts: list[Part], filler: bool) -> None:
-    for part in parts:
-        if story := MECHANISMS[part.mechanism].story:
-            story(draft, draft.asked[part.employee])
+def _add_letters(draft: Draft, uses: list[Use], filler: bool) -> None:
+    for name, place in uses:
+        if add := MECHANISMS[name].add_letters:
+            add(draft, draft.asked[place])
     for place, person in enumerate(draft.asked):
         if filler and draft.level.number >= 3:
             if draft.draws.chance(70):
-                pay_stories.deductions(draft, person)
+                pay.deductions(draft, person)
             for month in range(person.first_month, draft.runs[0]):
                 if draft.draws.chance(75 if len(draft.runs) == 1 else 30):
-                    pay_stories.past(draft, person, month)
+                    pay.settled_event(draft, person, month)
         if person.contract.monthly_hours:
-            overtime, replaced = (Part(name, place) in parts for name in ("overtime", "replaced_timesheet"))
-            keep_timesheets(draft, person, overtime, replaced)
+            overtime, replaced = ((name, place) in uses for name in _TIMESHEET_MECHANISMS)
+            timesheets.add_all(draft, person, overtime, replaced)
 
 
-def _spoilt(case: Case, defects: list[Defect], spoils: list[Spoil], blocks: bool) -> Case:
-    """The case with its defects, of which a second always blocks."""
+def _with_defects(case: Case, defects: list[Defect], injects: list[Inject], blocks: bool) -> Case:
+    """`blocks` gives the form of the first defect. A second defect always blocks."""
     forms = (blocks, True)
-    for spoil, form in zip(spoils, forms, strict=False):
-        case = spoil(case, form)
+    for inject, form in zip(injects, forms, strict=False):
+        case = inject(case, form)
     try:
         check_case(case)
     except CaseError as error:
-        raise Redraw("two stories got in each other's way") from error
+        raise Redraw("two letters got in each other's way") from error
     planted = [defect.reason_code for defect, form in zip(defects, forms, strict=False) if form]
     blocker = outcome(case).blocker
     if (blocker.reason_code not in planted) if blocker else planted:
