@@ -1,4 +1,5 @@
 import json
+import pickle
 
 import pytest
 from hypothesis import given
@@ -135,3 +136,18 @@ def test_the_tool_command_prints_what_a_model_gets(cli, bundle, start):
     bad_call = cli("tool", bundle.path, "1", "calculate", "{")
     assert (bad_call.exit_code, list(json.loads(bad_call.stdout))) == (0, ["error"])
     assert cli("tool", bundle.path, "f" * 16, "list_documents").exit_code == 1
+
+
+def test_editing_the_tool_specs_of_one_episode_leaves_the_next_alone(start, annual):
+    before = json.dumps(start(tasks=annual).tools)
+    for tool in start(tasks=annual).tools:
+        for parameter in tool["function"]["parameters"]["properties"].values():
+            parameter.clear()
+    assert json.dumps(start(tasks=annual).tools) == before
+
+
+def test_an_episode_can_be_sent_to_another_process(start):
+    episode = start()
+    copy = pickle.loads(pickle.dumps(episode))
+    calls = [("list_documents", {}), ("calculate", {"program": "1 + 1"})]
+    assert copy.call_all(calls) == episode.call_all(calls)

@@ -17,7 +17,7 @@ from gen_tasks.gym.episode import Episode, EpisodeOver, shared_tools
 from gen_tasks.results.rollouts import Key, make_rollout
 from gen_tasks.results.writer import RunWriter
 from gen_tasks.rulebooks import AnyRulebook
-from gen_tasks.task_types.tools import text_parameter
+from gen_tasks.task_types.tools import function_spec, text_parameter
 
 MAX_OPEN = 1000
 
@@ -40,22 +40,17 @@ class _Open(NamedTuple):
     started: float
 
 
-def _function(name: str, description: str, properties: Json, required: list[str]) -> FunctionSpec:
-    schema = {"type": "object", "properties": properties, "required": required, "additionalProperties": False}
-    return {"name": name, "description": description, "parameters": schema}
-
-
 def _functions(rulebook: AnyRulebook) -> Iterator[FunctionSpec]:
     task = text_parameter("A task's id or its number from 1. Leave it out for the next task.")
     about = "Start a task. Returns its prompt, the rulebook, and the episode that every other tool needs."
-    yield _function("start_task", about, {"task": task}, [])
+    yield function_spec("start_task", about, {"task": task}, [])
     for function in (spec["function"] for spec in shared_tools(rulebook)):
         schema = function["parameters"]
         own = _EPISODE | schema["properties"], ["episode", *schema["required"]]
-        yield _function(function["name"], function["description"], *own)
+        yield function_spec(function["name"], function["description"], *own)
     reply = text_parameter("The JSON object that the rulebook asks for, and nothing else.")
     about = "End the episode with your final reply. You can submit once, and are not told the score."
-    yield _function("submit", about, {**_EPISODE, "reply": reply}, ["episode", "reply"])
+    yield function_spec("submit", about, {**_EPISODE, "reply": reply}, ["episode", "reply"])
 
 
 class McpSession:

@@ -46,6 +46,11 @@ def calculate(program: str) -> dict[str, str]:
     return {name: str(value) for name, value in values.items()}
 
 
+def _run(program: str) -> dict[str, dict[str, str]]:
+    """This is not a lambda, because an episode must survive `pickle`."""
+    return {"results": calculate(program)}
+
+
 CALCULATOR = Tool(
     "calculate",
     "Do exact decimal arithmetic, and get the value of every line. Names last for one call only.",
@@ -56,7 +61,7 @@ CALCULATOR = Tool(
             "(toward zero)."
         )
     },
-    lambda program: {"results": calculate(program)},
+    _run,
 )
 
 

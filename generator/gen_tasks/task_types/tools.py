@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from gen_tasks.core.chat import ToolSpec
+from gen_tasks.core.chat import FunctionSpec, ToolSpec
 from gen_tasks.core.errors import unknown
 from gen_tasks.core.jsontext import STRICT, to_text
 from gen_tasks.core.records import Json
@@ -25,16 +25,15 @@ class Tool(NamedTuple):
 
     @property
     def spec(self) -> ToolSpec:
-        schema = {
-            "type": "object",
-            "properties": self.parameters,
-            "required": self.required,
-            "additionalProperties": False,
-        }
-        return {
-            "type": "function",
-            "function": {"name": self.name, "description": self.description, "parameters": schema},
-        }
+        # Copied, because an agent may edit its specs to suit a server, and episodes share some tools.
+        properties = {name: dict(schema) for name, schema in self.parameters.items()}
+        function = function_spec(self.name, self.description, properties, self.required)
+        return {"type": "function", "function": function}
+
+
+def function_spec(name: str, description: str, properties: Json, required: list[str]) -> FunctionSpec:
+    schema = {"type": "object", "properties": properties, "required": required, "additionalProperties": False}
+    return {"name": name, "description": description, "parameters": schema}
 
 
 def text_parameter(description: str) -> Json:

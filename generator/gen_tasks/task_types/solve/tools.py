@@ -23,21 +23,21 @@ _SEARCH_PARAMETERS = {
 
 class CaseTools:
     def __init__(self, rulebook: AnyRulebook, task: Task) -> None:
-        self._rulebook = rulebook
+        self._searchable, self._row_contents = rulebook.many_documents, rulebook.row_contents
         self._documents = {document["id"]: document for document in task["documents"]}
         self._rows = {row["reference"]: row for row in task["references"]}
 
     def tools(self) -> list[Tool]:
         document = {"document_id": text_parameter("An id from list_documents.")}
         row = text_parameter("The name of the row.") | ({"enum": list(self._rows)} if self._rows else {})
-        lookup = f"Get one reference row of this case: {self._rulebook.row_contents}."
+        lookup = f"Get one reference row of this case: {self._row_contents}."
         search = Tool("search_documents", _SEARCH, _SEARCH_PARAMETERS, self._search_documents)
         return [
             Tool("list_documents", _LIST, {}, self._list_documents),
             Tool("read_document", "Read one document of this case.", document, self._read_document),
             Tool("lookup_reference", lookup, {"reference": row}, self._lookup_reference),
             CALCULATOR,
-            *([search] if self._rulebook.many_documents else []),
+            *([search] if self._searchable else []),
         ]
 
     def _list_documents(self) -> list[Json]:
@@ -45,9 +45,7 @@ class CaseTools:
 
     def _read_document(self, document_id: str) -> Json:
         if document_id not in self._documents:
-            finders = "list_documents" + (
-                ", or search_documents for a ref" if self._rulebook.many_documents else ""
-            )
+            finders = "list_documents" + (", or search_documents for a ref" if self._searchable else "")
             raise BadCall(f"no document has the id {clip(document_id)}. Use an id from {finders}")
         return {key: value for key, value in self._documents[document_id].items() if key != "id"}
 
