@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import pickle
 
 import pytest
 
@@ -47,6 +48,11 @@ def test_one_trl_environment_gives_our_tool_results_on_task_after_task(small_bun
         if len(calls) > len(results):
             with pytest.raises(EpisodeOver, match="tool calls"):
                 next(made)
+
+
+def test_a_rulebook_has_one_trl_environment_however_it_is_asked_for():
+    factory = payroll_environment()
+    assert factory is payroll_environment(rulebook="monthly") is pickle.loads(pickle.dumps(factory))
 
 
 def test_the_trl_reward_is_our_score(small_bundle, own_run):

@@ -38,10 +38,10 @@ class _Environment:
 
     def reset(self, *, rulebook: str, task_json: str, **_: object) -> str:
         """TRL adds what this returns to the user's message."""
-        task = orjson.loads(task_json)
-        self._episode = Episode(task, get_rulebook(rulebook), "")
+        rules, task = get_rulebook(rulebook), orjson.loads(task_json)
         if rulebook != self._rulebook:
             raise UsageError(f"this row needs other tools: use payroll_environment({rulebook!r})")
+        self._episode = Episode(task, rules, "")
         return row_names_note(task)
 
 
@@ -67,12 +67,15 @@ def _method(function: FunctionSpec) -> Callable[..., str]:
     return call
 
 
-@cache
 def payroll_environment(rulebook: str = "monthly") -> _EnvironmentClass:
     """The `environment_factory` for a rulebook's tasks."""
-    tools = {
-        spec["function"]["name"]: _method(spec["function"]) for spec in shared_tools(get_rulebook(rulebook))
-    }
+    return _environment(rulebook)  # `cache` would tell a default, a keyword and a position apart.
+
+
+@cache
+def _environment(rulebook: str) -> _EnvironmentClass:
+    functions = (spec["function"] for spec in shared_tools(get_rulebook(rulebook)))
+    tools = {function["name"]: _method(function) for function in functions}
     return _EnvironmentClass("Environment", (_Environment,), {**tools, "_rulebook": rulebook})
 
 
