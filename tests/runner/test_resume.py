@@ -220,3 +220,21 @@ def test_any_callable_can_be_the_agent(bundle):
     )
     assert [run.rollouts[0]["status"] for run in runs[1:]] == ["limit", "error", "error"]
     assert "ZeroDivisionError" in runs[2].rollouts[0]["cause"]
+
+
+def test_saved_rollouts_are_reported_once_each_and_in_order(bundle, out):
+    run_agent(bundle, "oracle", RunOptions(tasks=2), out=out)
+    first, second = lines(out)
+    (out / "rollouts.jsonl").write_bytes(b"\n".join([second, first, second, b""]))
+    seen = []
+    run_agent(bundle, "oracle", RunOptions(tasks=2), out=out, on_rollout=seen.append)
+    assert [rollout["task"] for rollout in seen] == [1, 2]
+
+
+def test_a_failing_callback_is_not_blamed_on_the_run_folder(bundle, out):
+    def log_to_a_missing_file(rollout):
+        (out.parent / "missing" / "log").touch()
+
+    run_agent(bundle, "oracle", RunOptions(tasks=1), out=out)
+    with pytest.raises(FileNotFoundError):
+        run_agent(bundle, "oracle", RunOptions(tasks=1), out=out, on_rollout=log_to_a_missing_file)

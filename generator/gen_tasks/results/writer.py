@@ -2,7 +2,6 @@
 
 import os
 import shutil
-from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -42,16 +41,7 @@ class RunWriter:
     Each rollout is on disk when `add` returns. `add` may be called from several threads.
     """
 
-    def __init__(
-        self,
-        folder: Path | str,
-        bundle: Tasks,
-        info: RunInfo,
-        *,
-        resume: bool = True,
-        on_saved: Callable[[Rollout], None] = lambda rollout: None,
-    ) -> None:
-        """`on_saved` sees each graded rollout that the folder already holds."""
+    def __init__(self, folder: Path | str, bundle: Tasks, info: RunInfo, *, resume: bool = True) -> None:
         self.path = Path(folder)
         # Transcripts take most of the memory, so only errors keep theirs, for a retry.
         self.rollouts: dict[Key, Rollout] = {}
@@ -65,7 +55,7 @@ class RunWriter:
             _lock(self.path, opened)
             require_room(self.path, resume)
             if (self.path / INFO).exists():
-                self._resume(bundle, info, on_saved)
+                self._resume(bundle, info)
             else:
                 _create(self.path, bundle, info)
             self._file = (self.path / ROLLOUTS).open("ab")
@@ -100,20 +90,16 @@ class RunWriter:
             rollout if rollout["status"] == "error" else rollout | {"transcript": []}
         )
 
-    def _resume(self, bundle: Tasks, info: RunInfo, on_saved: Callable[[Rollout], None]) -> None:
+    def _resume(self, bundle: Tasks, info: RunInfo) -> None:
         saved, kept = read_header(self.path)
         same = kept.digest == bundle.digest if isinstance(bundle, Bundle) else _is_written_as(bundle, kept)
         if not same:
             raise _another_run(self.path, "it was made with another bundle")
-        conflict = info.conflict(replace(saved, judge=info.judge))
         for rollout, line in read_rollouts(self.path, kept):
             self._note(rollout, line)
-            if rollout["status"] != "error" and not conflict:
-                on_saved(rollout)
         # A setting is fixed only once it has shaped a result. Until then, you can correct it and resume.
-        if any(rollout["verdict"] for rollout in self.rollouts.values()):
-            conflict = info.conflict(saved)
-        if conflict:
+        judged = any(rollout["verdict"] for rollout in self.rollouts.values())
+        if conflict := info.conflict(saved if judged else replace(saved, judge=info.judge)):
             if any(r["status"] != "error" or r["reply"] is not None for r in self.rollouts.values()):
                 raise _another_run(self.path, conflict)
             self._lines, self.rollouts = {}, {}

@@ -15,7 +15,7 @@ from gen_tasks.core.records import Item
 from gen_tasks.core.threads import as_finished
 from gen_tasks.gym.agents import Agent, RunStopped, ScriptedAgent, play, scripted_agent, traits_of
 from gen_tasks.gym.episode import Episode
-from gen_tasks.results.files import BUNDLE
+from gen_tasks.results.files import BUNDLE, read_rollouts
 from gen_tasks.results.info import RunInfo
 from gen_tasks.results.rollouts import Key, Rollout, cost_of, key_of, make_rollout, regrade
 from gen_tasks.results.run import Run
@@ -81,24 +81,26 @@ def run_agent(
         kept: list[Rollout] = []
         _Loop(bundle, agent, options, info, {}).run(kept.append, report)
         return Run(info, bundle, sorted(kept, key=key_of))
-
-    def report_if_planned(saved: Rollout) -> None:
-        if info.plans(*key_of(saved)):
-            report(saved)
-
-    with RunWriter(out, bundle, info, on_saved=report_if_planned) as writer:
-        _log_resuming(writer, info)
+    with RunWriter(out, bundle, info) as writer:
+        _report_saved(writer.path, info, report)
         _Loop(bundle, agent, options, info, dict(writer.rollouts)).run(writer.add, report)
     rollouts = [rollout | {"transcript": []} for _, rollout in sorted(writer.rollouts.items())]
     return Run(info, Bundle(writer.path / BUNDLE), rollouts, writer.path)
 
 
-def _log_resuming(writer: RunWriter, info: RunInfo) -> None:
-    planned = [rollout for key, rollout in writer.rollouts.items() if info.plans(*key)]
-    if done := sum(rollout["status"] != "error" for rollout in planned):
-        _log.info(f"Resuming {writer.path}: {done:,} of {info.planned:,} rollouts are already done")
-    if unplanned := len(writer.rollouts) - len(planned):
-        _log.info(f"{writer.path} also holds {unplanned:,} from a larger plan. They count in its figures")
+def _report_saved(folder: Path, info: RunInfo, report: Callable[[Rollout], None]) -> None:
+    """Read the file after the writer has tidied it, so that each rollout comes once and in order."""
+    done = unplanned = 0
+    for saved, _ in read_rollouts(folder):
+        if not info.plans(*key_of(saved)):
+            unplanned += 1
+        elif saved["status"] != "error":
+            done += 1
+            report(saved)
+    if done:
+        _log.info(f"Resuming {folder}: {done:,} of {info.planned:,} rollouts are already done")
+    if unplanned:
+        _log.info(f"{folder} also holds {unplanned:,} from a larger plan. They count in its figures")
 
 
 def _describe(bundle: Tasks, agent: Agent, options: RunOptions, name: str | None) -> RunInfo:
