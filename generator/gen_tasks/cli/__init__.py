@@ -70,13 +70,11 @@ class _Commands(click.Group):
             if error.filename is None and sys.stdout is sys.__stdout__:
                 os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
             where = f"{error.filename}: " if error.filename else ""
-            status = (
-                1 if isinstance(error, BrokenPipeError) else _fail(f"{where}{error.strerror or error}", 1)
-            )
+            status = 1 if isinstance(error, BrokenPipeError) else _fail(f"{where}{error.strerror or error}")
         sys.exit(status if isinstance(status, int) else 0)
 
 
-def _fail(message: str, status: int) -> int:
+def _fail(message: str, status: int = 1) -> int:
     say(f"error: {message}")
     return status
 

@@ -4,7 +4,7 @@ import click
 
 from gen_tasks.bundle.reader import Bundle
 from gen_tasks.cli import options
-from gen_tasks.cli.console import print_json, print_table, printable, progress
+from gen_tasks.cli.console import echo, print_json, print_table, progress
 from gen_tasks.core.errors import many
 from gen_tasks.core.records import Json
 from gen_tasks.suite.audit import audit
@@ -27,23 +27,20 @@ def command(bundles: tuple[Path, ...], as_json: bool) -> int:
 
 def _print(result: Json) -> None:
     for bundle in result["bundles"]:
-        click.secho(printable(f"{bundle['bundle']}: {many(bundle['tasks'], 'task')}\n"), bold=True)
-        checks = [(check["name"], _loud(check["status"]), check["detail"]) for check in bundle["checks"]]
+        echo(f"{bundle['bundle']}: {many(bundle['tasks'], 'task')}\n", bold=True)
+        checks = [(check["name"], _result(check["status"]), check["detail"]) for check in bundle["checks"]]
         print_table(["check", "result", "detail"], checks)
         click.echo()
         print_table(["mistake", "tasks that expose it"], bundle["mistakes"].items())
         if unexposed := [name for name, tasks in bundle["mistakes"].items() if not tasks]:
             click.echo(f"\nNo task exposes: {', '.join(unexposed)}")
         click.echo()
-    if result["overlaps"]:
-        rows = [
-            (*pair["bundles"], pair["tasks"], pair["rows"], _loud(pair["status"]))
-            for pair in result["overlaps"]
-        ]
+    if overlaps := result["overlaps"]:
+        rows = [(*pair["bundles"], pair["tasks"], pair["rows"], _result(pair["status"])) for pair in overlaps]
         print_table(["bundle", "and", "shared tasks", "shared rows", "result"], rows)
         click.echo()
     click.echo("The audit passed." if result["passed"] else "The audit FAILED.")
 
 
-def _loud(status: str) -> str:
+def _result(status: str) -> str:
     return status.upper() if status == "fail" else status

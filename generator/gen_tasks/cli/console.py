@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from rich.progress import Progress
 
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_CONTROL_IN_JSON = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")  # JSON escapes the others itself.
 _NUMBER = re.compile(r"[-+]?[0-9][0-9,.]*%?|-?")
 _QUIET_SECONDS = 0.5
 
@@ -22,6 +23,10 @@ _QUIET_SECONDS = 0.5
 def printable(text: str) -> str:
     """Text that cannot steer a terminal."""
     return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def echo(text: str, bold: bool = False) -> None:
+    click.echo(click.style(printable(text), bold=True) if bold else printable(text))
 
 
 def say(message: str) -> None:
@@ -32,6 +37,10 @@ def say(message: str) -> None:
 def print_json(value: Any) -> None:
     # Half a surrogate pair, from a path that is not UTF-8, is written as its JSON escape.
     click.echo(json.dumps(value, indent=2, ensure_ascii=False).encode(errors="backslashreplace").decode())
+
+
+def print_json_text(text: str) -> None:
+    click.echo(_CONTROL_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", text))
 
 
 def _width(text: str) -> int:
@@ -45,9 +54,9 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     widths = [max(_width(row[column]) for row in table) for column in range(len(headers))]
     numeric = [all(_NUMBER.fullmatch(row[column]) for row in body) for column in range(len(headers))]
     for number, row in enumerate(table):
-        gaps = [" " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)]
         cells = [
-            gap + cell if right else cell + gap for cell, gap, right in zip(row, gaps, numeric, strict=True)
+            (cell.rjust if right else cell.ljust)(width + len(cell) - _width(cell))
+            for cell, width, right in zip(row, widths, numeric, strict=True)
         ]
         click.secho("  ".join(cells).rstrip(), bold=number == 0)
 

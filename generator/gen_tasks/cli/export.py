@@ -4,10 +4,9 @@ import click
 
 from gen_tasks.bundle.reader import Bundle
 from gen_tasks.cli import options
-from gen_tasks.cli.console import printable, progress
+from gen_tasks.cli.console import echo, progress
 from gen_tasks.core.errors import many
 from gen_tasks.exports.dataset import FORMATS, export
-from gen_tasks.task_types.base import MODES
 
 
 @click.command("export")
@@ -19,9 +18,7 @@ from gen_tasks.task_types.base import MODES
     help="hf: tasks and answers. sft: the oracle agent's trajectories. verl: rows and tools for verl.",
 )
 @options.out
-@click.option(
-    "--mode", type=click.Choice(MODES), default="tools", help="inline: all in the prompt, and no tools."
-)
+@options.mode
 @click.option("--with-answers", is_flag=True, help="Include the answers of heldout bundles too.")
 @click.option("--force", is_flag=True, help="Replace a different export in the output folder.")
 def command(
@@ -35,4 +32,4 @@ def command(
         )
     for part in index["parts"]:
         withheld = "" if part["answers"] else ", without answers (--with-answers includes them)"
-        click.echo(printable(f"{out / part['file']}: {many(part['tasks'], 'task')}{withheld}"))
+        echo(f"{out / part['file']}: {many(part['tasks'], 'task')}{withheld}")

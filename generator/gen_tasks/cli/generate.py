@@ -77,9 +77,8 @@ def _default_folder(recipe: Recipe, own_mix: bool, shard: tuple[int, int] | None
     if recipe["locale"]:
         parts += [recipe["style"], recipe["locale"]]
     if own_mix:
-        parts.append(
-            "mix" + hashlib.sha256(orjson.dumps([recipe["scenarios"], recipe["templates"]])).hexdigest()[:6]
-        )
+        mix = orjson.dumps([recipe["scenarios"], recipe["templates"]])
+        parts.append(f"mix{hashlib.sha256(mix).hexdigest()[:6]}")
     if shard:
         parts.append(f"shard{shard[0]}of{shard[1]}")
     return Path("out", "-".join(parts))

@@ -1,4 +1,3 @@
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -6,14 +5,14 @@ import click
 
 from gen_tasks.bundle.reader import Bundle
 from gen_tasks.cli import grading, options
+from gen_tasks.cli.console import print_json_text
 from gen_tasks.core.errors import UsageError
 from gen_tasks.core.jsontext import to_text
-from gen_tasks.results.files import INFO, ROLLOUTS, read_header
+from gen_tasks.results.files import INFO, ROLLOUTS, open_bundle, read_header
 from gen_tasks.results.info import RunInfo
 from gen_tasks.results.rollouts import Rollout
 from gen_tasks.results.run import Run
 from gen_tasks.results.writer import require_room
-from gen_tasks.rulebooks.reply_format import Judge
 from gen_tasks.runner.replies import grade_replies
 from gen_tasks.task_types.base import MODES
 from gen_tasks.task_types.grades import Grade
@@ -48,20 +47,19 @@ def command(
         require_room(out, resume=False)
     info, bundle = _origin(source, replies)
     bundle.verify()
-    info = replace(info, model=model or info.model, mode=mode or info.mode).graded_now(
-        judge_choices["judge_model"]
-    )
+    info = replace(info, model=model or info.model, mode=mode or info.mode)
     kept: list[Rollout] = []
     with grading.runner_notes(), grading.opened_judge(bundle.rulebook, **judge_choices) as judge:
-        for rollout in _rollouts(source, bundle, replies, judge):
+        graded = (
+            grade_replies(bundle, replies, judge) if replies else Run.open(source).regraded(judge).rollouts
+        )
+        for rollout in graded:
             if as_json:
-                grading.print_json_text(to_text({key: rollout.get(key) for key in _PRINTED}))
+                print_json_text(to_text({key: rollout.get(key) for key in _PRINTED}))
             if out or not as_json or rollout["status"] == "error":
                 kept.append(rollout)
-    run = Run(info, bundle, kept)
-    unjudged = [
-        rollout["cause"] for rollout in kept if rollout["status"] == "error" and rollout["reply"] is not None
-    ]
+    run = Run(info.graded_now(judge_choices["judge_model"]), bundle, kept)
+    unjudged = [r["cause"] for r in kept if r["status"] == "error" and r["reply"] is not None]
     remedy = "Grade again once the judge works"
     if out and unjudged and not any(rollout["verdict"] for rollout in kept):
         remedy = f"The judge marked nothing, so {out} was not written"
@@ -80,13 +78,5 @@ def _origin(source: Path, replies: Path | None) -> tuple[RunInfo, Bundle]:
         raise UsageError(f"{replies} is a folder. To grade a saved run afresh, give it alone: grade RUN")
     if replies.name == ROLLOUTS and replies.with_name(INFO).exists():
         # A scripted agent's replies keep their label.
-        return replace(read_header(replies.parent)[0], tasks=None, rollouts=None), grading.open_bundle(source)
-    return RunInfo(replies.stem), grading.open_bundle(source)
-
-
-def _rollouts(source: Path, bundle: Bundle, replies: Path | None, judge: Judge | None) -> Iterable[Rollout]:
-    return (
-        Run.open(source).regraded(judge).rollouts
-        if replies is None
-        else grade_replies(bundle, replies, judge)
-    )
+        return replace(read_header(replies.parent)[0], tasks=None, rollouts=None), open_bundle(source)
+    return RunInfo(replies.stem), open_bundle(source)

@@ -47,12 +47,10 @@ def command(
     out = out or Path("out", f"mcp-{tasks.digest[:8]}")
     info = RunInfo(model, options={"harness": "mcp"}, tasks=len(tasks), rollouts=rollouts)
     with ExitStack() as stack:
-        listener = (
-            stack.enter_context(mcp.listen(host or _HOST, _PORT if port is None else port)) if http else None
-        )
-        server = mcp.make_server(
-            McpSession(tasks, stack.enter_context(RunWriter(out, tasks, info)), rollouts), say
-        )
+        address = host or _HOST, _PORT if port is None else port
+        listener = stack.enter_context(mcp.listen(*address)) if http else None
+        writer = stack.enter_context(RunWriter(out, tasks, info))
+        server = mcp.make_server(McpSession(tasks, writer, rollouts), say)
         where = _announce(listener) if listener else "on stdio"
         # Ctrl-C is how a server ends, and each grade is on disk already.
         with suppress(KeyboardInterrupt):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 import orjson
 
-from gen_tasks.cli.options import F
+from gen_tasks.cli.options import combined
 from gen_tasks.core.errors import UsageError, clip
 from gen_tasks.core.records import Json
 from gen_tasks.runner.amounts import require_amount
@@ -23,50 +23,38 @@ def amount(context: click.Context, option: click.Parameter, text: str | None) ->
 
 _PYTHON_CONSTANTS = {"True": "true", "False": "false", "None": "null"}
 _COUNT = click.IntRange(1, 10**9)
-_OPTIONS: dict[str, Json] = {
-    "model": {"metavar": "M", "help": "The model's name at the endpoint."},
-    "base_url": {
-        "metavar": "URL",
-        "help": "An OpenAI-compatible endpoint, such as http://localhost:8000/v1.",
-    },
-    "api_key_env": {"metavar": "VAR", "help": "The variable that holds the key.  [default: OPENAI_API_KEY]"},
-    "temperature": {"type": float, "metavar": "X", "help": "[default: the server's]"},
-    "top_p": {"type": float, "metavar": "X", "help": "[default: the server's]"},
-    "max_tokens": {"type": _COUNT, "metavar": "N", "help": "Of one response.  [default: the server's]"},
-    "option": {
-        "multiple": True,
-        "metavar": "KEY=VALUE",
-        "help": "Another field of each request, as JSON or text.",
-    },
-    "max_episode_tokens": {
-        "type": _COUNT,
-        "metavar": "N",
-        "help": "Output of a rollout.  [default: by task]",
-    },
-    "input_price": {
-        "callback": amount,
-        "metavar": "USD",
-        "help": "Per million tokens, if no cost is reported.",
-    },
-    "output_price": {"callback": amount, "metavar": "USD", "help": "The same for output tokens."},
-    "timeout": {
-        "type": float,
-        "metavar": "SECONDS",
-        "help": f"For one response.  [default: {Endpoint.timeout:g}]",
-    },
-    "retries": {"type": int, "metavar": "N", "help": f"Of a failed request.  [default: {Endpoint.retries}]"},
-}
-NAMES = tuple(_OPTIONS)
-
-
-def add_to(command: F) -> F:
-    for name, settings in reversed(_OPTIONS.items()):
-        command = click.option(f"--{name.replace('_', '-')}", **settings)(command)
-    return command
+options = combined(
+    click.option("--model", metavar="M", help="The model's name at the endpoint."),
+    click.option(
+        "--base-url", metavar="URL", help="An OpenAI-compatible endpoint, such as http://localhost:8000/v1."
+    ),
+    click.option(
+        "--api-key-env", metavar="VAR", help="The variable that holds the key.  [default: OPENAI_API_KEY]"
+    ),
+    click.option("--temperature", type=float, metavar="X", help="[default: the server's]"),
+    click.option("--top-p", type=float, metavar="X", help="[default: the server's]"),
+    click.option("--max-tokens", type=_COUNT, metavar="N", help="Of one response.  [default: the server's]"),
+    click.option(
+        "--option", multiple=True, metavar="KEY=VALUE", help="Another field of each request, as JSON or text."
+    ),
+    click.option(
+        "--max-episode-tokens", type=_COUNT, metavar="N", help="Output of a rollout.  [default: by task]"
+    ),
+    click.option(
+        "--input-price", callback=amount, metavar="USD", help="Per million tokens, if no cost is reported."
+    ),
+    click.option("--output-price", callback=amount, metavar="USD", help="The same for output tokens."),
+    click.option(
+        "--timeout", type=float, metavar="SECONDS", help=f"For one response.  [default: {Endpoint.timeout:g}]"
+    ),
+    click.option(
+        "--retries", type=int, metavar="N", help=f"Of a failed request.  [default: {Endpoint.retries}]"
+    ),
+)
 
 
 def model_agent(model: str, base_url: str, api_key_env: str | None, **choices: Any) -> "ModelAgent":
-    from gen_tasks.runner.chat.agent import ModelAgent, Prices
+    from gen_tasks.runner.chat.agent import ModelAgent, Prices  # httpx is slow to import.
 
     def given(*names: str) -> Json:
         return {name: choices[name] for name in names if choices[name] is not None}

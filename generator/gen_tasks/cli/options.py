@@ -2,18 +2,23 @@
 
 import os
 from collections.abc import Callable
+from functools import reduce
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import click
 
-from gen_tasks.cli.console import printable
+from gen_tasks.bundle.reader import Bundle
+from gen_tasks.cli.console import echo
 from gen_tasks.core.errors import UsageError, many
-
-if TYPE_CHECKING:
-    from gen_tasks.bundle.reader import Bundle
+from gen_tasks.task_types.base import MODES
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+
+def combined(*options: Callable[[F], F]) -> Callable[[F], F]:
+    """One decorator that adds several options, in the order given."""
+    return lambda command: reduce(lambda decorated, option: option(decorated), reversed(options), command)
 
 
 class _Path(click.Path):
@@ -28,6 +33,9 @@ class _Path(click.Path):
 PATH = _Path(readable=False)
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+mode = click.option(
+    "--mode", type=click.Choice(MODES), default="tools", help="inline: all in the prompt, and no tools."
+)
 force = click.option("--force", is_flag=True, help="Replace a different bundle in the output folder.")
 out = click.option("--out", type=PATH, required=True, metavar="DIR", help="The folder to write.")
 seed = click.option(
@@ -75,43 +83,39 @@ def _weights(context: click.Context, option: click.Parameter, picks: tuple[str, 
     return weights
 
 
-def suite_options(command: F) -> F:
-    """The keyword arguments of `Suite` that choose its tasks."""
-    options = (
-        rulebook,
-        click.option(
-            "--level",
-            "levels",
-            type=int,
-            multiple=True,
-            metavar="N",
-            help="A level of the annual rulebook; repeat it for a mix.  [default: 1 to 5]",
-        ),
-        click.option(
-            "--scenario",
-            "scenarios",
-            multiple=True,
-            metavar="NAME[=WEIGHT]",
-            callback=_weights,
-            help="Use only these scenarios; repeat it for a mix.",
-        ),
-        templates,
-        click.option(
-            "--style",
-            default="plain",
-            show_default=True,
-            metavar="NAME",
-            help="plain, or office for cover notes and distractors.",
-        ),
-        click.option("--locale", metavar="L", help="Where office-style names come from, such as de_DE."),
-    )
-    for option in reversed(options):
-        command = option(command)
-    return command
+# The keyword arguments of `Suite` that choose its tasks.
+suite_options = combined(
+    rulebook,
+    click.option(
+        "--level",
+        "levels",
+        type=int,
+        multiple=True,
+        metavar="N",
+        help="A level of the annual rulebook; repeat it for a mix.  [default: 1 to 5]",
+    ),
+    click.option(
+        "--scenario",
+        "scenarios",
+        multiple=True,
+        metavar="NAME[=WEIGHT]",
+        callback=_weights,
+        help="Use only these scenarios; repeat it for a mix.",
+    ),
+    templates,
+    click.option(
+        "--style",
+        default="plain",
+        show_default=True,
+        metavar="NAME",
+        help="plain, or office for cover notes and distractors.",
+    ),
+    click.option("--locale", metavar="L", help="Where office-style names come from, such as de_DE."),
+)
 
 
-def print_summary(bundle: "Bundle") -> None:
+def print_summary(bundle: Bundle) -> None:
     counts = bundle.manifest["counts"]
     mix = ", ".join(f"{count:,} {decision}" for decision, count in counts["decisions"].items())
     scenarios = many(len(counts["scenarios"]), "scenario")
-    click.echo(printable(f"{bundle.path}: {many(len(bundle), 'task')} from {scenarios} ({mix})"))
+    echo(f"{bundle.path}: {many(len(bundle), 'task')} from {scenarios} ({mix})")

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from gen_tasks.cli import options
-from gen_tasks.cli.console import printable, progress, say
+from gen_tasks.cli.console import echo, progress, say
 from gen_tasks.core.errors import many
 from gen_tasks.results.files import INFO
 from gen_tasks.results.run import Run
@@ -43,8 +43,7 @@ def command(runs: tuple[Path, ...], out: Path, show_tasks: bool | None) -> None:
         say("This report shows heldout tasks and answers. Keep it as private as its bundle")
     elif run_set.heldout and show_tasks is None:
         say("The bundle is heldout, so the report has totals only. --show-tasks adds the tasks")
-    counts = many(len(run_set.entries), "run"), many(len(run_set.answers), "task")
-    click.echo(printable(f"{index}: {counts[0]} on {counts[1]}"))
+    echo(f"{index}: {many(len(run_set.entries), 'run')} on {many(len(run_set.answers), 'task')}")
 
 
 def _source(path: Path) -> Path | Run:

@@ -10,10 +10,11 @@ from gen_tasks.cli import grading, model_options, options
 from gen_tasks.cli.console import Advance, print_json, progress, say
 from gen_tasks.core.errors import UsageError, many
 from gen_tasks.gym.agents import Agent, RunStopped
-from gen_tasks.results.rollouts import Rollout, cost_of
+from gen_tasks.results.files import open_bundle
+from gen_tasks.results.info import RunInfo
+from gen_tasks.results.rollouts import Rollout, cost_of, key_of
 from gen_tasks.results.stats.summary import summarize
 from gen_tasks.runner.loop import RunOptions, run_agent
-from gen_tasks.task_types.base import MODES
 from gen_tasks.task_types.solve.agents import AGENTS
 
 _COUNT = click.IntRange(min=1)
@@ -26,10 +27,8 @@ _ROLLOUTS_OF_A_MODEL = 3
     "--out", type=options.PATH, required=True, metavar="RUN", help="The run folder, new or to resume."
 )
 @click.option("--agent", metavar="NAME", help=f"A scripted agent: {', '.join(AGENTS)}.")
-@model_options.add_to
-@click.option(
-    "--mode", type=click.Choice(MODES), default="tools", help="inline: all in the prompt, and no tools."
-)
+@model_options.options
+@options.mode
 @click.option("--rollouts", type=_COUNT, metavar="N", help="Of each task.  [default: 3; scripted: 1]")
 @click.option("--tasks", type=_COUNT, metavar="N", help="Run only the first N tasks.")
 @click.option("--concurrency", type=_COUNT, metavar="N", help="Requests at a time.  [default: 8]")
@@ -43,14 +42,16 @@ def command(bundle: Path, out: Path, agent: str | None, as_json: bool, **choices
 
     Repeat the command to resume the run and to retry its errors.
     """
-    model = {name: choices.pop(name) for name in model_options.NAMES}
     judge_choices = {name: choices.pop(name) for name in list(choices) if name.startswith("judge_")}
-    if agent and (given := [name for name, value in model.items() if value not in (None, ())]):
-        raise UsageError(f"--{given[0].replace('_', '-')} is for a model. Leave it out with --agent")
+    # Whatever is left, and is not a field of `RunOptions`, describes the model.
+    model = {name: choices.pop(name) for name in choices.keys() - RunOptions.__annotations__}
+    given = [option.opts[0] for option in command.params if model.get(str(option.name)) not in (None, ())]
+    if agent and given:
+        raise UsageError(f"{given[0]} is for a model. Leave it out with --agent")
     if not agent and not (model["model"] and model["base_url"]):
         raise UsageError("give --model with --base-url (there is no default endpoint), or --agent")
     choices["rollouts"] = choices["rollouts"] or (1 if agent else _ROLLOUTS_OF_A_MODEL)
-    tasks = grading.open_bundle(bundle)
+    tasks = open_bundle(bundle)
     with ExitStack() as stack:
         actor: Agent | str = agent or stack.enter_context(model_options.model_agent(**model))
         judge = stack.enter_context(grading.opened_judge(tasks.rulebook, **judge_choices))
@@ -58,15 +59,14 @@ def command(bundle: Path, out: Path, agent: str | None, as_json: bool, **choices
         total = min(plan.tasks or len(tasks), len(tasks)) * plan.rollouts
         stack.enter_context(grading.runner_notes())
         # A model's first rollout can take minutes.
-        label = f"{agent} (scripted)" if agent else model["model"]
+        label = RunInfo(agent or model["model"], scripted=bool(agent)).label
         score = _RunningScore(stack.enter_context(progress(label, total, at_once=not agent)))
         try:
             run = run_agent(tasks, actor, plan, out=out, on_rollout=score)
         except (KeyboardInterrupt, RunStopped):
             if score.graded:
-                say(
-                    f"{score.graded:,} of {total:,} rollouts are saved in {out}. Repeat the command to resume"
-                )
+                saved = f"{score.graded:,} of {total:,} rollouts"
+                say(f"{saved} are saved in {out}. Repeat the command to resume")
             raise
     if as_json:
         print_json(asdict(summarize(run)))
@@ -74,7 +74,7 @@ def command(bundle: Path, out: Path, agent: str | None, as_json: bool, **choices
         grading.print_summary(run)
     if run.missing:
         say(f"Stopped at --max-cost {plan.max_cost}. Repeat the command with a higher limit to go on.")
-    planned = (rollout for rollout in run.rollouts if run.info.plans(rollout["task"], rollout["rollout"]))
+    planned = (rollout for rollout in run.rollouts if run.info.plans(*key_of(rollout)))
     errors = [rollout["cause"] for rollout in planned if rollout["status"] == "error"]
     grading.fail_on_errors(errors, "Repeat the command to retry")
 

@@ -8,7 +8,7 @@ import orjson
 from gen_tasks.bundle.manifest import TASKS
 from gen_tasks.bundle.reader import Bundle
 from gen_tasks.cli import options
-from gen_tasks.cli.console import print_json, print_table, printable
+from gen_tasks.cli.console import echo, print_json, print_table
 from gen_tasks.core.errors import CaseError, GenTasksError
 from gen_tasks.task_types import task_type_of
 
@@ -33,41 +33,30 @@ def command(bundle: Path, task: str, as_json: bool) -> None:
         solution = [step._asdict() for step in steps]
         print_json({"number": index + 1, "task": shown, "answer": answer, "solution": solution})
         return
-    click.secho(printable(f"Task {index + 1} ({answer['title']})"), bold=True)
-    about = {
-        "id": shown["id"],
-        "scenario": answer["scenario"],
-        "exposes": answer["exposes"],
-        "tags": answer["tags"],
-    }
-    _print_fields({name: value for name, value in about.items() if value}, "")
+    echo(f"Task {index + 1} ({answer['title']})", bold=True)
+    labels = dict(answer, id=shown["id"])
+    _print_fields({name: labels[name] for name in ("id", "scenario", "exposes", "tags") if labels[name]}, "")
     _heading("Prompt")
-    click.echo(printable(indent(shown["prompt"], "  ")))
+    echo(indent(shown["prompt"], "  "))
     for document in shown["documents"]:
         _heading(f"Document {document['id']}")
         _print_fields({name: value for name, value in document.items() if name not in ("id", "kind")})
     if references := shown["references"]:
         click.echo()
-        print_table(
-            ["Reference", *(reference["reference"] for reference in references)],
-            [
-                [f"  {key}", *(_text(row.get(key)) for row in references)]
-                for key in references[0]
-                if key != "reference"
-            ],
-        )
+        keys = [key for key in references[0] if key != "reference"]
+        table = [[f"  {key}", *(_text(row.get(key)) for row in references)] for key in keys]
+        print_table(["Reference", *(row["reference"] for row in references)], table)
     _heading("Worked solution")
     for step in steps:
-        click.echo(printable(f"  {step.clause:<4}{step.text}"))
+        echo(f"  {step.clause:<4}{step.text}")
     _heading("Expected")
-    expected = {
-        name: field.value for name, field in task_type.reply_format.fields(answer["expected"]).items()
-    }
-    _print_fields(expected | {key: value for key, value in answer["expected"].items() if key == "clauses"})
+    expected = answer["expected"]
+    values = {name: field.value for name, field in task_type.reply_format.fields(expected).items()}
+    _print_fields(values | {key: value for key, value in expected.items() if key == "clauses"})
 
 
 def _heading(text: str) -> None:
-    click.secho(printable(f"\n{text}"), bold=True)
+    echo(f"\n{text}", bold=True)
 
 
 def _text(value: Any) -> str:
@@ -82,8 +71,8 @@ def _print_fields(fields: dict[str, Any], margin: str = "  ") -> None:
     width = max(map(len, fields), default=0) + 2
     for name, value in fields.items():
         if isinstance(value, dict) and value:
-            click.echo(printable(margin + name))
+            echo(margin + name)
             _print_fields(value, margin + "  ")
         else:
             text = _text(value).replace("\n", "\n" + margin + " " * width)
-            click.echo(printable(f"{margin}{name:<{width}}{text}"))
+            echo(f"{margin}{name:<{width}}{text}")

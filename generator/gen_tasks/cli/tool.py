@@ -3,8 +3,9 @@ from pathlib import Path
 import click
 
 from gen_tasks.cli import options
-from gen_tasks.cli.grading import open_bundle, print_json_text
+from gen_tasks.cli.console import print_json_text
 from gen_tasks.gym.episode import Episode
+from gen_tasks.results.files import open_bundle
 
 
 @click.command("tool")

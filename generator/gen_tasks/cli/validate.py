@@ -5,7 +5,7 @@ import click
 from gen_tasks.bundle.reader import Bundle
 from gen_tasks.bundle.validate import MAX_FAULTS, validate
 from gen_tasks.cli import options
-from gen_tasks.cli.console import print_json, printable, progress
+from gen_tasks.cli.console import echo, print_json, progress
 from gen_tasks.core.errors import GenTasksError, many
 
 
@@ -19,11 +19,9 @@ def command(bundles: tuple[Path, ...], as_json: bool) -> int:
         count, faults = _check(path)
         results.append({"bundle": str(path), "valid": not faults, "faults": faults})
         if not as_json:
-            more = " or more" if len(faults) >= MAX_FAULTS else ""
-            verdict = (
-                f"invalid, {many(len(faults), 'fault')}{more}" if faults else f"valid, {many(count, 'task')}"
-            )
-            click.echo(printable("\n".join([*faults, f"{path}: {verdict}"])))
+            found = many(len(faults), "fault") + (" or more" if len(faults) >= MAX_FAULTS else "")
+            verdict = f"invalid, {found}" if faults else f"valid, {many(count, 'task')}"
+            echo("\n".join([*faults, f"{path}: {verdict}"]))
     if as_json:
         print_json(results)
     return 0 if all(result["valid"] for result in results) else 1

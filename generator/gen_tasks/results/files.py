@@ -34,10 +34,9 @@ class ByteRange(NamedTuple):
 def read_header(folder: Path) -> tuple[RunInfo, Bundle]:
     path = folder / INFO
     if not path.is_file():
-        raise GenTasksError(f"{folder} is not a run folder: {_what_else(folder)}")
-    header = {"grading_version": 1, "gen_tasks_version": FIRST_VERSION} | read_versioned(
-        path, "run", FORMAT_VERSION
-    )
+        raise GenTasksError(f"{folder} is not a run folder: {_why_not_a_run(folder)}")
+    first_release = {"grading_version": 1, "gen_tasks_version": FIRST_VERSION}  # It recorded neither.
+    header = first_release | read_versioned(path, "run", FORMAT_VERSION)
     if not (folder / BUNDLE).exists():
         raise GenTasksError(f"{folder / BUNDLE} is missing. Copy the bundle that was run to that place")
     bundle = Bundle(folder / BUNDLE)
@@ -46,7 +45,14 @@ def read_header(folder: Path) -> tuple[RunInfo, Bundle]:
     return RunInfo(**{field.name: header[field.name] for field in fields(RunInfo)}), bundle
 
 
-def _what_else(folder: Path) -> str:
+def open_bundle(path: Path) -> Bundle:
+    """Open a bundle, with a clear error if the path is a run folder."""
+    if (path / INFO).is_file():
+        raise GenTasksError(f"{path} is a run, not a bundle. Its bundle is {path / BUNDLE}")
+    return Bundle(path)
+
+
+def _why_not_a_run(folder: Path) -> str:
     if not folder.exists():
         return "it does not exist"
     if folder.is_file():
