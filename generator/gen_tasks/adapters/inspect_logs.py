@@ -13,7 +13,7 @@ from gen_tasks.core.versioned import require_format
 from gen_tasks.gym.episode import Recorded, Usage
 from gen_tasks.gym.grader import NO_REPLY
 from gen_tasks.results.info import RunInfo
-from gen_tasks.results.rollouts import Rollout, make_rollout
+from gen_tasks.results.rollouts import Rollout, key_of, make_rollout
 from gen_tasks.results.run import Run
 from gen_tasks.rulebooks import AnyRulebook, get_rulebook
 
@@ -63,7 +63,7 @@ def read_inspect_log(path: Path) -> Run:
         number, item = _task(tasks, sample, f"{path}: sample {clip(sample.id)}")
         tasks.by_number[number] = item
         rollouts.append(_rollout(tasks, number, item, sample))
-    rollouts.sort(key=lambda rollout: (rollout["task"], rollout["rollout"]))
+    rollouts.sort(key=key_of)
     return Run(_info(log, about, max(tasks.by_number)), tasks, rollouts, Path(path))
 
 

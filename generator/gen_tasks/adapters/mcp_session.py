@@ -81,10 +81,9 @@ class McpSession:
             raise Refusal(f"no episode {clip(token)} is open: it has ended, or did not come from start_task")
         if name == "submit":
             return self._submit(token, arguments.get("reply"))
+        own = {key: value for key, value in arguments.items() if key != "episode"}
         try:
-            return self._open[token].episode.call(
-                name, {k: v for k, v in arguments.items() if k != "episode"}
-            )
+            return self._open[token].episode.call(name, own)
         except EpisodeOver as over:
             self._record(token)
             raise Refusal(f"{over}. Go on with start_task") from None
@@ -121,9 +120,7 @@ class McpSession:
     def _nothing_left(self) -> str:
         if not self._open:
             return "no tasks remain: all are submitted"
-        numbers = ", ".join(
-            str(number) for number in sorted({entry.key[0] for entry in self._open.values()})[:20]
-        )
+        numbers = ", ".join(map(str, sorted({entry.key[0] for entry in self._open.values()})[:20]))
         return f"every task is started. To go on with one that is not submitted, give it as task: {numbers}"
 
     def _briefing(self, token: str) -> str:
@@ -152,7 +149,6 @@ class McpSession:
     def _record(self, token: str) -> None:
         (task, number), item, episode, started = self._open.pop(token)
         seconds = time.monotonic() - started
-        self._writer.add(
-            make_rollout(self._bundle.rulebook, item, episode, task=task, rollout=number, seconds=seconds)
-        )
+        made = make_rollout(self._bundle.rulebook, item, episode, task=task, rollout=number, seconds=seconds)
+        self._writer.add(made)
         self._taken.remove((task, number))

@@ -95,10 +95,8 @@ def payroll_reward(
     figures = []
     for completion, name, task, answer in zip(completions, rulebook, task_json, answer_json, strict=True):
         rules, item = get_rulebook(name), read_item(task, answer)
-        messages = (
-            [{"role": "assistant", "content": completion}] if isinstance(completion, str) else completion
-        )
-        figures.append(metrics(grade_attempt(rules, item, replay(rules, item.task, messages))))
+        said = [{"role": "assistant", "content": completion}] if isinstance(completion, str) else completion
+        figures.append(metrics(grade_attempt(rules, item, replay(rules, item.task, said))))
     if log_metric and figures:
         for name in COMMON_METRICS:
             log_metric(f"payroll/{name}", fmean(figure[name] for figure in figures))

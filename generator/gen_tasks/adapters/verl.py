@@ -35,12 +35,10 @@ class PayrollTool:
     async def execute(
         self, instance_id: str, parameters: object, *, agent_data: Any, **_: object
     ) -> tuple[Any, float, Json]:
-        task, name = (
-            orjson.loads(agent_data.tools_kwargs["task_json"]),
-            agent_data.tools_kwargs.get("rulebook"),
-        )
+        task = orjson.loads(agent_data.tools_kwargs["task_json"])
+        name = agent_data.tools_kwargs.get("rulebook")
         # The first release's rows do not name their rulebook here.
-        name = name or next(name for name in BUILT_IN if get_rulebook(name).task_schema.accepts(task))
+        name = name or next(known for known in BUILT_IN if get_rulebook(known).task_schema.accepts(task))
         return _response(Episode(task, get_rulebook(name), "").toolbox.call(self.name, parameters)), 0.0, {}
 
     async def release(self, instance_id: str, **_: object) -> None:

@@ -36,16 +36,7 @@ _COLUMNS = {
 }
 
 _WITHHELD = "Where answers are left out, `answer_json`, `scenario`, `decision` and `pair` are null."
-_RECIPE_KEYS = (
-    "seed",
-    "count",
-    "split",
-    "levels",
-    "style",
-    "locale",
-    "sampler_version",
-    "secret_fingerprint",
-)
+_SPLITS_HEADER = "| Split | File | Rulebook | Tasks | Answers |\n| --- | --- | --- | ---: | --- |"
 
 
 def card(index: Json, bundles: Sequence[Bundle], features: dict[str, Json]) -> str:
@@ -62,9 +53,7 @@ def card(index: Json, bundles: Sequence[Bundle], features: dict[str, Json]) -> s
         f"{_INTRODUCTION}\n{_MODES[index['mode']]}",
         CANARY,
         "## Splits",
-        "\n".join(
-            ["| Split | File | Rulebook | Tasks | Answers |", "| --- | --- | --- | ---: | --- |", *splits]
-        ),
+        "\n".join([_SPLITS_HEADER, *splits]),
         *([] if all(part["answers"] for part in parts) else [_WITHHELD]),
         "## Columns",
         f"| Column | Content |\n| --- | --- |\n{_COLUMNS[index['format']]}",
@@ -94,12 +83,10 @@ def _recipe(part: Json, bundle: Bundle) -> str:
     heading, recipe = f"### {part['file']}", bundle.manifest["recipe"]
     if recipe is None:
         return f"{heading}\n\nImported, so it has no recipe. Its bundle's manifest is `{part['manifest']}`."
-    whole: Json = dict(recipe)
-    shown = {key: whole[key] for key in _RECIPE_KEYS}
-    shown |= {"shard": bundle.manifest["shard"], "scenarios": recipe["scenarios"]}
-    text = orjson.dumps(
-        {key: value for key, value in shown.items() if value not in (None, [])}, option=orjson.OPT_INDENT_2
-    )
+    keys = ("seed", "count", "split", "levels", "style", "locale", "sampler_version", "secret_fingerprint")
+    values: Json = {**recipe, "shard": bundle.manifest["shard"]}
+    shown = {key: values[key] for key in (*keys, "shard", "scenarios") if values[key] not in (None, [])}
+    text = orjson.dumps(shown, option=orjson.OPT_INDENT_2)
     command = f"gen-tasks regenerate {part['manifest']} --out DIR"
     secret = ", given the secret" if part["split"] == "heldout" else ""
     # An indented block: unlike a fence, no scenario's name can close it.

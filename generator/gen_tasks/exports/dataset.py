@@ -24,6 +24,7 @@ INDEX = "export.json"
 
 _FEATURES = {"hf": rows.FEATURES, "sft": sft.FEATURES, "verl": verl.FEATURES}
 FORMATS = tuple(_FEATURES)
+_LEFT_ALONE = "so even --force leaves it. Move it, or choose another --out"
 
 Source = Bundle | str | os.PathLike[str]
 
@@ -119,10 +120,7 @@ def _own_files(out: Path, index: Json, force: bool) -> list[str]:
     for name, digest in earlier["files"].items():
         path = out / name
         if os.path.lexists(path) and not (path.is_file() and sha256_of(path) == digest):
-            raise GenTasksError(
-                f"{path} was changed after the export, so even --force leaves it. "
-                "Move it, or choose another --out"
-            )
+            raise GenTasksError(f"{path} was changed after the export, {_LEFT_ALONE}")
     return [*earlier["files"], INDEX]
 
 
@@ -132,8 +130,5 @@ def _read_index(path: Path) -> Json:
     except (ValueError, RecursionError):
         index = {}
     if schema.load("export").fault(index):
-        raise GenTasksError(
-            f"{path} is not one that this gen-tasks wrote, so even --force leaves it. "
-            "Move it, or choose another --out"
-        )
+        raise GenTasksError(f"{path} is not one that this gen-tasks wrote, {_LEFT_ALONE}")
     return index

@@ -136,9 +136,8 @@ class Episode:
 
     def _require_open(self) -> None:
         if self.over:
-            raise EpisodeOver(
-                f"the episode is over: {self.stopped[1] if self.stopped else 'it has its reply'}"
-            )
+            cause = self.stopped[1] if self.stopped else "it has its reply"
+            raise EpisodeOver(f"the episode is over: {cause}")
 
     def _answer(self, requests: list[ToolCall]) -> list[str]:
         results = []

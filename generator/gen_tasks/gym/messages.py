@@ -44,9 +44,7 @@ def reasoning_of(message: Message) -> str:
 
 def _text(content: Any) -> str:
     if isinstance(content, list):
-        parts = (
-            part.get("text", part.get("summary")) if isinstance(part, dict) else part for part in content
-        )
+        parts = (one.get("text", one.get("summary")) if isinstance(one, dict) else one for one in content)
         return "".join(part for part in parts if isinstance(part, str))
     return content if isinstance(content, str) else "" if content is None else to_text(content)
 

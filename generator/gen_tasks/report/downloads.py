@@ -29,14 +29,10 @@ CSV_COLUMNS = (
 _FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@＝＋－＠])")
 
 
-def leaderboard(
-    run_set: RunSet, rankings: list[Ranking], style_effects: list[StyleCost], generator: str
-) -> Json:
+def leaderboard(run_set: RunSet, rankings: list[Ranking], costs: list[StyleCost], generator: str) -> Json:
     suite = run_set.suites[0]
-    compared = [
-        (a, b, found) for ranking in rankings for (a, b), found in ranking.comparisons.items() if found
-    ]
-    compared += [(cost.office, cost.plain, cost.comparison) for cost in style_effects]
+    compared = [(*pair, found) for one in rankings for pair, found in one.comparisons.items() if found]
+    compared += [(cost.office, cost.plain, cost.comparison) for cost in costs]
     return {
         "format_version": FORMAT_VERSION,
         "generator": generator,

@@ -5,7 +5,7 @@ from typing import Final, NamedTuple
 
 from gen_tasks.core.records import Reply
 from gen_tasks.results.rollouts import Rollout
-from gen_tasks.rulebooks.reply_format import Field, ReplyFormat, citations
+from gen_tasks.rulebooks.reply_format import ReplyFormat, citations
 
 # A longer table opens with an excerpt, and is folded.
 _SHORT_TABLE = 36
@@ -62,11 +62,9 @@ def field_table(form: ReplyFormat, expected: Reply, rollouts: list[Rollout]) -> 
         value = wanted[name].value if name in wanted else None
         values = [reply[name].value if name in reply else None for reply in offered]
         wrong = [bool(reply) and given != value for given, reply in zip(values, offered, strict=True)]
-        rows.append(
-            FieldRow(
-                *_split(name, field), field.clauses, value, list(map(GivenValue, values, wrong, lacking))
-            )
-        )
+        cells = list(map(GivenValue, values, wrong, lacking))
+        short_name = name.removeprefix(" ".join(field.section)).lstrip()
+        rows.append(FieldRow(" · ".join(field.section), short_name, field.clauses, value, cells))
     if _CLAUSES in expected:
         rows.append(_citations(expected, replies, lacking))
     blocks = [FieldGroup(name, list(group)) for name, group in groupby(rows, key=lambda row: row.block)]
@@ -75,17 +73,11 @@ def field_table(form: ReplyFormat, expected: Reply, rollouts: list[Rollout]) -> 
     return FieldTable(blocks, excerpt, len(rows), counts)
 
 
-def _split(name: str, field: Field) -> tuple[str, str]:
-    """Its section's heading, and the rest of its name."""
-    return " · ".join(field.section), name.removeprefix(" ".join(field.section)).lstrip()
-
-
 def _citations(expected: Reply, replies: list[Reply | None], lacking: list[str | None]) -> FieldRow:
     values = [" ".join(reply[_CLAUSES]) if reply and _CLAUSES in reply else None for reply in replies]
     wrong = [reply is not None and citations(reply) != citations(expected) for reply in replies]
-    return FieldRow(
-        "", _CLAUSES, (), " ".join(expected[_CLAUSES]), list(map(GivenValue, values, wrong, lacking))
-    )
+    cells = list(map(GivenValue, values, wrong, lacking))
+    return FieldRow("", _CLAUSES, (), " ".join(expected[_CLAUSES]), cells)
 
 
 def _excerpt(blocks: list[FieldGroup], columns: int) -> list[FieldGroup]:

@@ -71,22 +71,19 @@ def cost_plot(run_set: RunSet) -> CostPlot | None:
         for (entry, cost, score), x in zip(priced, positions, strict=True)
     ]
     dot_of = {entry: dot for (entry, *_), dot in zip(priced, dots, strict=True)}
-    others = [(entry.suite, dot) for entry, dot in dot_of.items() if entry not in run_set.few_tasks]
-    points = [
-        CostPoint(
-            entry, dot, label_y, not any(e is entry.suite and _beats(other, dot) for e, other in others)
-        )
-        for (entry, dot), label_y in zip(dot_of.items(), _label_heights(dots), strict=True)
-    ]
+    ranked = [entry for entry in dot_of if entry not in run_set.few_tasks]
+    points = []
+    for (entry, dot), label_y in zip(dot_of.items(), _label_heights(dots), strict=True):
+        beaten = any(other.suite is entry.suite and _beats(dot_of[other], dot) for other in ranked)
+        points.append(CostPoint(entry, dot, label_y, efficient=not beaten))
     y_ticks = [Tick(vertical.at(step), words.score(step)[:-1]) for step in steps]
     return CostPlot(points, x_ticks, y_ticks, logarithmic)
 
 
 def _beats(one: Point, other: Point) -> bool:
     """Smaller is better in both: x is the cost, and y counts from the top."""
-    return (
-        one.x <= other.x and one.y.value <= other.y.value and (one.x, one.y.value) != (other.x, other.y.value)
-    )
+    dx, dy = one.x - other.x, one.y.value - other.y.value
+    return max(dx, dy) <= 0 and min(dx, dy) < 0
 
 
 def _label_heights(dots: list[Point]) -> list[float]:

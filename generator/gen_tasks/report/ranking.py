@@ -17,9 +17,8 @@ class Ranking:
     """Runs that are ranked together: the models of one style, or its scripted agents."""
 
     entries: list[ReportedRun]  # best first
-    comparisons: dict[
-        tuple[ReportedRun, ReportedRun], Comparison | None
-    ]  # the better first; None: no task in common
+    # The better run is first in each key. The value is None if the two have no task in common.
+    comparisons: dict[tuple[ReportedRun, ReportedRun], Comparison | None]
 
     @classmethod
     def of(cls, entries: list[ReportedRun]) -> "Ranking":
@@ -74,17 +73,15 @@ class Ranking:
         return 1 + sum(other.score.value > ours.score.value for other in others if other)
 
     def tied_with(self, entry: ReportedRun) -> list[ReportedRun]:
-        """The contenders that a paired comparison cannot tell from this one."""
-        found = [(other, self.comparisons.get(self._pair(entry, other))) for other in self.ranked_entries]
+        """The ranked runs that a paired comparison cannot tell from this one."""
+        get = self.comparisons.get
+        found = [(other, get((entry, other)) or get((other, entry))) for other in self.ranked_entries]
         return [other for other, comparison in found if comparison and not comparison.score.distinguishable]
 
     def better_on_shared_tasks(self) -> list[ReportedRun]:
         """The runs that beat the leader on the tasks that both ran, as can happen with partial runs."""
         found = [(other, self.comparisons[self.graded[0], other]) for other in self.graded[1:]]
         return [other for other, comparison in found if comparison and comparison.score.high < 0]
-
-    def _pair(self, one: ReportedRun, other: ReportedRun) -> tuple[ReportedRun, ReportedRun]:
-        return (one, other) if (one, other) in self.comparisons else (other, one)
 
 
 def rankings_of(run_set: RunSet) -> list[Ranking]:
@@ -125,7 +122,6 @@ def style_costs(run_set: RunSet) -> list[StyleCost]:
 
 
 def _lost(plain: ReportedRun, office: ReportedRun) -> list[int]:
-    pairs = (
-        (n, plain.results[n], office.results[n]) for n in sorted(plain.graded_tasks & office.graded_tasks)
-    )
+    shared = sorted(plain.graded_tasks & office.graded_tasks)
+    pairs = ((n, plain.results[n], office.results[n]) for n in shared)
     return [n for n, before, after in pairs if after.passes * before.graded < before.passes * after.graded]

@@ -55,16 +55,10 @@ class RulebookHtml:
                     token.attrSet("id", clause)
 
     def _html(self, tokens: list[Token]) -> Markup:
-        tokens = [
-            token.copy(children=[self._with_links(child) for child in token.children])
-            if token.children
-            else token
-            for token in tokens
-        ]
-        html = self._markdown.renderer.render(tokens, self._markdown.options, {})
-        return Markup(
-            html.replace("<table>", '<div class="scroll"><table>').replace("</table>", "</table></div>")
-        )
+        linked = [token.copy(children=list(map(self._with_links, token.children or ()))) for token in tokens]
+        html = self._markdown.renderer.render(linked, self._markdown.options, {})
+        html = html.replace("<table>", '<div class="scroll"><table>').replace("</table>", "</table></div>")
+        return Markup(html)
 
     def _with_links(self, token: Token) -> Token:
         if token.type != "text":

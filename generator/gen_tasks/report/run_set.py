@@ -4,7 +4,7 @@ import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
 from itertools import combinations
@@ -48,7 +48,7 @@ class ReportedRun:
 
     @cached_property
     def label(self) -> str:
-        name = f"{self.name} (scripted)" if self.scripted else self.name
+        name = replace(self.run.info, model=self.name).label
         return " · ".join(filter(None, (name, self.mode, self.style)))
 
     @cached_property
@@ -71,6 +71,9 @@ class ReportedRun:
 
     def page(self, number: int) -> str:
         return f"tasks/{number}-{self.slug}.html"
+
+    def is_ranked_with(self, other: "ReportedRun") -> bool:
+        return self.scripted == other.scripted and self.suite is other.suite
 
     def is_restyling_of(self, other: "ReportedRun") -> bool:
         ours, theirs = ((e.run.info.model, e.run.info.mode, e.scripted) for e in (self, other))
@@ -96,13 +99,7 @@ class RunSet:
         styles = [self.style_of(suite) for suite in suites]
         slugs = _numbered(list(map(_slug, names, runs, suites)))
         entries = list(map(ReportedRun, runs, suites, names, styles, slugs, map(summarize, runs)))
-        self.few_tasks = {
-            entry
-            for entry in entries
-            if has_few_tasks(
-                entry, (e for e in entries if e.scripted == entry.scripted and e.suite is entry.suite)
-            )
-        }
+        self.few_tasks = {one for one in entries if has_few_tasks(one, filter(one.is_ranked_with, entries))}
         self.entries = sorted(entries, key=lambda entry: _place(entry, entry in self.few_tasks))
 
     def style_of(self, suite: StyledSuite) -> str | None:

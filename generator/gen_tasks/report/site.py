@@ -56,15 +56,10 @@ def write_site(
 
 
 def _write_leaderboard(run_set: RunSet, renderer: Renderer, output: Output) -> None:
-    rankings, style_effects = rankings_of(run_set), style_costs(run_set)
+    rankings, costs = rankings_of(run_set), style_costs(run_set)
     renderer.page(
-        "index.html",
-        "leaderboard.html",
-        rankings=rankings,
-        style_effects=style_effects,
-        failures=failures,
-        plots=plots,
+        "index.html", "leaderboard.html", rankings=rankings, style_costs=costs, failures=failures, plots=plots
     )
-    table = downloads.leaderboard(run_set, rankings, style_effects, stamp("leaderboard.json"))
+    table = downloads.leaderboard(run_set, rankings, costs, stamp("leaderboard.json"))
     output.write("leaderboard.json", downloads.as_json(table))
     output.write("leaderboard.csv", downloads.as_csv(table))

@@ -2,11 +2,12 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from statistics import fmean
 
 from gen_tasks.report import words
-from gen_tasks.results.rollouts import Rollout
+from gen_tasks.results.rollouts import Rollout, key_of
 from gen_tasks.results.run import Run
-from gen_tasks.results.stats.graded_tasks import GradedTask, passed, score
+from gen_tasks.results.stats.graded_tasks import passed, score
 
 KINDS = {
     "passed": "Passed",
@@ -44,12 +45,12 @@ class TaskResult:
 def results_of(run: Run) -> dict[int, TaskResult]:
     """By task number, in order."""
     by_task = defaultdict(list)
-    for rollout in sorted(run.rollouts, key=lambda rollout: (rollout["task"], rollout["rollout"])):
+    for rollout in sorted(run.rollouts, key=key_of):
         by_task[rollout["task"]].append(rollout)
     results = {}
     for number, rollouts in by_task.items():
         graded = [rollout for rollout in rollouts if rollout["status"] != "error"]
-        mean = GradedTask(run.answers[number], graded).mean(score).mean if graded else None
+        mean = fmean(map(score, graded)) if graded else None
         results[number] = TaskResult(rollouts, len(graded), sum(map(passed, graded)), mean, _kind(graded))
     return results
 

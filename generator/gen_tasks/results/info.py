@@ -7,7 +7,7 @@ from gen_tasks.core.version import VERSION
 from gen_tasks.task_types.grades import GRADING_VERSION
 
 # A run is resumed only with the same of these, and of its options.
-_BINDING = ("model", "mode", "scripted", "judge", "grading_version")
+_FIXED = ("model", "mode", "scripted", "judge", "grading_version")
 
 
 @dataclass(frozen=True)
@@ -40,13 +40,9 @@ class RunInfo:
 
     def conflict(self, saved: "RunInfo") -> str | None:
         """What forbids adding this run's rollouts to a saved run's. The plan and the endpoint may change."""
-        ours, theirs = (
-            info.options | {key: getattr(info, key) for key in _BINDING} for info in (self, saved)
-        )
+        ours, theirs = (one.options | {key: getattr(one, key) for key in _FIXED} for one in (self, saved))
         for key in dict.fromkeys(["model", *ours, *theirs]):
             if ours.get(key) != theirs.get(key):
-                there, here = (
-                    repr(side[key]) if side.get(key) is not None else "unset" for side in (theirs, ours)
-                )
+                there, here = ("unset" if one.get(key) is None else repr(one[key]) for one in (theirs, ours))
                 return f"{key} is {there} there, and {here} here"
         return None

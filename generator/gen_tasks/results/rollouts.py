@@ -48,15 +48,14 @@ def make_rollout(
         message if _is_regular(message) else regular(message, turn)
         for turn, message in enumerate(attempt.transcript)
     ]
+    calls = sum(len(message.get("tool_calls", ())) for message in transcript)
     return {
         "id": item.task["id"],
         "task": task,
         "rollout": rollout,
         **grade_attempt(rulebook, item, attempt, judge),
         "reply": attempt.reply,
-        "tool_calls": sum(len(message.get("tool_calls", ())) for message in transcript)
-        if transcript
-        else None,
+        "tool_calls": calls if transcript else None,
         "seconds": None if seconds is None else round(seconds, 3),
         "input_tokens": usage.input_tokens,
         "output_tokens": usage.output_tokens,

@@ -3,6 +3,7 @@
 from textwrap import shorten
 
 from gen_tasks.core.errors import many
+from gen_tasks.results.info import RunInfo
 from gen_tasks.results.stats.intervals import Estimate
 from gen_tasks.results.stats.summary import Count, Group, Summary
 
@@ -13,7 +14,7 @@ _PLOT_WIDTH = 41
 
 def summary_lines(summary: Summary) -> list[str]:
     overall = summary.overall
-    label = f"{summary.model} (scripted)" if summary.scripted else summary.model
+    label = RunInfo(summary.model, scripted=summary.scripted).label
     graded = f"{many(overall.rollouts, 'rollout')} of {many(overall.tasks, 'task')}" if overall else "nothing"
     lines = [f"{label}, {summary.mode} mode: {graded} graded"]
     if summary.errors:
@@ -66,11 +67,9 @@ def _causes(summary: Summary) -> list[list[str]]:
 
 def _spending(summary: Summary) -> list[list[str]]:
     rows = []
-    each = [
-        (summary.mean_tool_calls, "tool calls"),
-        (None if summary.scripted else summary.mean_seconds, "seconds"),
-    ]
-    if known := [f"{value:.1f} {unit}" for value, unit in each if value is not None]:
+    seconds = None if summary.scripted else summary.mean_seconds
+    each = {"tool calls": summary.mean_tool_calls, "seconds": seconds}
+    if known := [f"{value:.1f} {unit}" for unit, value in each.items() if value is not None]:
         rows.append(["Per rollout", ", ".join(known)])
     if summary.input_tokens is not None and summary.output_tokens is not None:
         rows.append(["Tokens", f"{summary.input_tokens:,} in, {summary.output_tokens:,} out"])

@@ -4,6 +4,7 @@ import os
 import shutil
 from contextlib import ExitStack
 from dataclasses import replace
+from operator import eq
 from pathlib import Path
 from threading import Lock
 from typing import Self
@@ -76,7 +77,7 @@ class RunWriter:
             place = ByteRange(self._file.tell(), len(line))
             self._file.write(line)
             self._file.flush()
-            self._note(saved, place)
+            self._index(saved, place)
 
     def close(self) -> None:
         with self._mutex, file_errors("write", self.path / ROLLOUTS), self._lock:
@@ -84,19 +85,18 @@ class RunWriter:
                 self._file.close()
                 self._tidy()
 
-    def _note(self, rollout: Rollout, line: ByteRange) -> None:
-        self._lines[key_of(rollout)] = line
-        self.rollouts[key_of(rollout)] = (
-            rollout if rollout["status"] == "error" else rollout | {"transcript": []}
-        )
+    def _index(self, rollout: Rollout, line: ByteRange) -> None:
+        key = key_of(rollout)
+        self._lines[key] = line
+        self.rollouts[key] = rollout if rollout["status"] == "error" else rollout | {"transcript": []}
 
     def _resume(self, bundle: Tasks, info: RunInfo) -> None:
         saved, kept = read_header(self.path)
-        same = kept.digest == bundle.digest if isinstance(bundle, Bundle) else _is_written_as(bundle, kept)
+        same = kept.digest == bundle.digest if isinstance(bundle, Bundle) else _same_tasks(bundle, kept)
         if not same:
             raise _another_run(self.path, "it was made with another bundle")
         for rollout, line in read_rollouts(self.path, kept):
-            self._note(rollout, line)
+            self._index(rollout, line)
         # A setting is fixed only once it has shaped a result. Until then, you can correct it and resume.
         judged = any(rollout["verdict"] for rollout in self.rollouts.values())
         if conflict := info.conflict(saved if judged else replace(saved, judge=info.judge)):
@@ -162,7 +162,5 @@ def _create(folder: Path, bundle: Tasks, info: RunInfo) -> None:
         publish(stage, folder)
 
 
-def _is_written_as(suite: Tasks, bundle: Bundle) -> bool:
-    return len(suite) == len(bundle) and all(
-        ours == theirs for ours, theirs in zip(suite, bundle, strict=True)
-    )
+def _same_tasks(suite: Tasks, bundle: Bundle) -> bool:
+    return len(suite) == len(bundle) and all(map(eq, suite, bundle))

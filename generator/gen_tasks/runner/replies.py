@@ -42,12 +42,11 @@ def grade_replies(
     """
     tasks = as_tasks(bundle)
     if isinstance(replies, Path | str):
-        placed = _read(Path(replies))
+        located = _read(Path(replies))
     else:
-        placed = [(f"reply {number}", line) for number, line in enumerate(replies, 1)]
-    return in_order(
-        lambda line: _grade(tasks, line, judge), _checked(tasks, placed), traits_of(judge).concurrency or 1
-    )
+        located = [(f"reply {number}", line) for number, line in enumerate(replies, 1)]
+    width = traits_of(judge).concurrency or 1
+    return in_order(lambda line: _grade(tasks, line, judge), _checked(tasks, located), width)
 
 
 def _read(path: Path) -> list[tuple[str, Any]]:
@@ -56,10 +55,10 @@ def _read(path: Path) -> list[tuple[str, Any]]:
         raise GenTasksError(f"{path} is a JSON array. Write one object a line, as `jq -c '.[]'` does")
     # Files joined with `cat` keep a byte order mark at each seam.
     lines = enumerate((line.lstrip("\ufeff").strip() for line in text_lines(content, path)), 1)
-    placed = [(f"{path}:{number}", _parse(line, f"{path}:{number}")) for number, line in lines if line]
-    if not placed:
+    located = [(f"{path}:{number}", _parse(line, f"{path}:{number}")) for number, line in lines if line]
+    if not located:
         raise GenTasksError(f"{path} holds no replies")
-    return placed
+    return located
 
 
 def _parse(text: str, where: str) -> Any:
@@ -73,13 +72,13 @@ def _parse(text: str, where: str) -> Any:
         raise GenTasksError(f"{where}: not valid JSON: it is too deep, or has too long a number") from None
 
 
-def _checked(bundle: Tasks, placed: list[tuple[str, Any]]) -> list[_ReplyLine]:
-    for where, line in placed:
+def _checked(bundle: Tasks, located: list[tuple[str, Any]]) -> list[_ReplyLine]:
+    for where, line in located:
         schema.require("reply-line", line, where)
-    found = _find(bundle, {line["id"] for _, line in placed})
+    found = _find(bundle, {line["id"] for _, line in located})
     seen: Counter[str] = Counter()
     lines = []
-    for where, line in placed:
+    for where, line in located:
         if line["id"] not in found:
             raise GenTasksError(f"{where}: the bundle has no task with the id {clip(line['id'])}")
         if line["reply"] is None and line.get("status") not in _STOPS:
@@ -88,7 +87,7 @@ def _checked(bundle: Tasks, placed: list[tuple[str, Any]]) -> list[_ReplyLine]:
         lines.append(_ReplyLine(*found[line["id"]], seen[line["id"]], line))
     if len(found) < len(bundle):
         _log.info(f"The replies cover {len(found):,} of the bundle's {len(bundle):,} tasks")
-    if len(models := {line["model"] for _, line in placed if isinstance(line.get("model"), str)}) > 1:
+    if len(models := {line["model"] for _, line in located if isinstance(line.get("model"), str)}) > 1:
         _log.warning(
             f"The replies name {len(models)} models, and are graded as one: {clip(sorted(models), 120)}"
         )
@@ -112,9 +111,8 @@ def _grade(bundle: Tasks, line: _ReplyLine, judge: Judge | None) -> Rollout:
         for turn, message in enumerate(fields.get("transcript") or ())
         if message.get("content") != bundle.rulebook_text
     ]
-    cost = (
-        None if fields.get("cost") is None else Decimal(str(fields["cost"])).copy_abs()
-    )  # -0.0 is valid JSON
+    # The schema lets -0.0 through, so the sign is dropped.
+    cost = None if fields.get("cost") is None else Decimal(str(fields["cost"])).copy_abs()
     stopped = not fields["reply"] and fields.get("status") in _STOPS
     attempt = Recorded(
         None if stopped else fields["reply"],

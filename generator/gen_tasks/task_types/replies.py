@@ -22,14 +22,8 @@ class Reading(NamedTuple):
     fault: str | None  # why the reply as a whole is malformed
 
 
-class Located(NamedTuple):
-    value: Json
-    start: int
-    end: int
-
-
-def only_object(text: str) -> Located:
-    """The one JSON object in a text. If there is not exactly one, a `ValueError` says why."""
+def only_object(text: str) -> tuple[Json, int, int]:
+    """A text's JSON object, with its start and end. If there is not exactly one, a `ValueError` says why."""
     opening = _OBJECT_START.search(text)
     if opening is None:
         raise ValueError("the reply holds no JSON object" if text.strip() else "the reply is empty")
@@ -42,7 +36,7 @@ def only_object(text: str) -> Located:
         raise ValueError("the reply holds broken Unicode, a huge number or too deep a nesting") from None
     if _OBJECT_START.search(text, end):
         raise ValueError("the reply holds more than one JSON object")
-    return Located(value, opening.start(), end)
+    return value, opening.start(), end
 
 
 def read_reply(schema: Schema, reply: str, max_characters: int) -> Reading:
@@ -60,15 +54,12 @@ def _read(schema: Schema, reply: str, max_characters: int) -> Reading:
         found, start, end = only_object(reply)
     except ValueError as error:
         return Reading(None, False, str(error))
+    too_long = f"the reply is over the limit of {max_characters:,} characters"
     if end - start > max_characters:
-        return Reading(None, False, _too_long(max_characters))
+        return Reading(None, False, too_long)
     if fault := schema.fault(found):
         return Reading(found, False, str(fault))
     if around := reply[:start].strip(_JSON_SPACE) + reply[end:].strip(_JSON_SPACE):
         wrapper = "is inside a code fence" if "```" in around else "has other text around it"
         return Reading(found, True, f"the JSON object {wrapper}")
-    return Reading(found, True, _too_long(max_characters) if len(reply) > max_characters else None)
-
-
-def _too_long(max_characters: int) -> str:
-    return f"the reply is over the limit of {max_characters:,} characters"
+    return Reading(found, True, too_long if len(reply) > max_characters else None)

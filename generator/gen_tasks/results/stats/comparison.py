@@ -28,14 +28,11 @@ class Comparison:
 def compare(first: Run, second: Run) -> Comparison | None:
     """Paired by task id. None if no task was graded in both."""
     others = {task.answer["id"]: task for task in graded_tasks_of(second)}
-    pairs = [
-        (ours, others[ours.answer["id"]]) for ours in graded_tasks_of(first) if ours.answer["id"] in others
-    ]
+    pairs = [(task, other) for task in graded_tasks_of(first) if (other := others.get(task.answer["id"]))]
     if not pairs:
         return None
-    return Comparison(
-        len(pairs), _difference(pairs, score, BEST_SCORE - WORST_SCORE), _difference(pairs, passed, 1)
-    )
+    span = BEST_SCORE - WORST_SCORE
+    return Comparison(len(pairs), _difference(pairs, score, span), _difference(pairs, passed, 1))
 
 
 def _difference(pairs: list[tuple[GradedTask, GradedTask]], measure: Measure, span: float) -> Difference:

@@ -61,14 +61,8 @@ def _best_fit(samples: list[tuple[int, float, float]], midpoint: float) -> float
 
     def fit(log_slope: float) -> float:
         slope = exp(log_slope)
-        return -sum(
-            size
-            * (
-                rate * _softplus(slope * (level - midpoint))
-                + (1 - rate) * _softplus(slope * (midpoint - level))
-            )
-            for level, rate, size in samples
-        )
+        logits = ((slope * (level - midpoint), rate, size) for level, rate, size in samples)
+        return -sum(size * (rate * _softplus(x) + (1 - rate) * _softplus(-x)) for x, rate, size in logits)
 
     low, high = _LOG_SLOPES
     while high - low > 0.002:

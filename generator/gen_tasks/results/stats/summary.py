@@ -179,9 +179,8 @@ def _twins(tasks: list[GradedTask]) -> Count:
 def _decisions(tasks: list[GradedTask]) -> dict[str, dict[str, int]]:
     table: dict[str, Counter[str]] = defaultdict(Counter)
     for answer, rollouts in tasks:
-        table[answer["expected"]["decision"]].update(
-            r["given"]["decision"] if r["given"] else "none" for r in rollouts
-        )
+        chosen = (r["given"]["decision"] if r["given"] else "none" for r in rollouts)
+        table[answer["expected"]["decision"]].update(chosen)
     return {expected: dict(sorted(given.items())) for expected, given in sorted(table.items())}
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from decimal import Decimal
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import orjson
 
@@ -11,7 +11,7 @@ from gen_tasks.core.errors import UsageError
 from gen_tasks.gym.episode import CUT_OFF, Episode, Usage
 from gen_tasks.gym.messages import regular, split_think_block
 from gen_tasks.runner.amounts import require_amount
-from gen_tasks.runner.chat.client import ChatClient
+from gen_tasks.runner.chat.client import ChatModel
 from gen_tasks.runner.chat.endpoint import Endpoint
 from gen_tasks.runner.chat.failures import ContextFull
 
@@ -30,10 +30,8 @@ class Prices(NamedTuple):
         return (usage.input_tokens * self.input + usage.output_tokens * self.output) / 1_000_000
 
 
-class ModelAgent:
+class ModelAgent(ChatModel):
     """`options` go into every request as they are: temperature, max_tokens, and whatever the server takes."""
-
-    concurrency = 8
 
     def __init__(
         self,
@@ -44,21 +42,14 @@ class ModelAgent:
         prices: Prices | None = None,
         max_episode_tokens: int | None = None,
     ) -> None:
-        self.name = model
         self._options = dict(options or {})
         if reserved := [key for key in _RESERVED_OPTIONS if key in self._options]:
             raise UsageError(f"{reserved[0]!r} cannot be a request option: the runner sets it")
         self._prices = prices and Prices(*(require_amount("a price", price) for price in prices))
         self._max_episode_tokens = max_episode_tokens
-        self._client = ChatClient(endpoint)
+        super().__init__(model, endpoint)
         self.recorded_options = {**self._options, "max_episode_tokens": max_episode_tokens}
         self.recorded_endpoint = endpoint.public_url
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._client.close()
 
     def __call__(self, episode: Episode) -> None:
         budget = self._max_episode_tokens or default_token_budget(episode)

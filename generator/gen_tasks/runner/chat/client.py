@@ -5,7 +5,7 @@ import logging
 import random
 import time
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Self
 
 import httpx
 
@@ -146,10 +146,24 @@ class ChatClient:
         except httpx.TimeoutException:
             raise late from None
         except httpx.HTTPError as error:
-            raise Transient(
-                hide(self._key, f"the connection failed: {error or type(error).__name__}")
-            ) from None
+            raise Transient(hide(self._key, f"the connection failed: {error}")) from None
         return response, received.decode("utf-8-sig", errors="replace")
+
+
+class ChatModel:
+    """What a model agent and a model judge share. Use it in a `with` block, to close its connections."""
+
+    concurrency = 8
+
+    def __init__(self, model: str, endpoint: Endpoint) -> None:
+        self.name = model
+        self._client = ChatClient(endpoint)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._client.close()
 
 
 def _status(response: httpx.Response, body: Any) -> int:

@@ -20,24 +20,18 @@ def read_completion(body: Json, headers: Mapping[str, str]) -> Completion:
     choice = _object(choices[0]) if isinstance(choices, list) and choices else {}
     if not isinstance(choice.get("message"), dict):
         raise Transient("the response has no message in its choices")
-    if choice.get("error") or choice.get("finish_reason") in (
-        "error",
-        "abort",
-        "insufficient_system_resource",
-    ):
+    message, reason = choice["message"], choice.get("finish_reason")
+    if choice.get("error") or reason in ("error", "abort", "insufficient_system_resource"):
         raise Transient("the server failed in the middle of the response")
-    if choice.get("finish_reason") == "content_filter":
+    if reason == "content_filter":
         raise RequestFailed("the server's content filter withheld the response")
-    message = choice["message"]
-    if choice.get("finish_reason") == "tool_calls" and not (
-        message.get("tool_calls") or message.get("content")
-    ):
+    if reason == "tool_calls" and not (message.get("tool_calls") or message.get("content")):
         raise Transient("the response announces tool calls, but holds none")
     usage = _object(body.get("usage"))
     costs = (usage.get("cost"), usage.get("estimated_cost"), headers.get("x-litellm-response-cost"))
     return Completion(
         message,
-        choice.get("finish_reason") in ("length", "model_length"),
+        reason in ("length", "model_length"),
         Usage(
             _count(usage.get("prompt_tokens")),
             _output_tokens(usage),
@@ -49,9 +43,7 @@ def read_completion(body: Json, headers: Mapping[str, str]) -> Completion:
 
 def _output_tokens(usage: Json) -> int | None:
     """Some servers bill for reasoning, but count it only in the total."""
-    prompt, output, total = (
-        _count(usage.get(f"{kind}_tokens")) for kind in ("prompt", "completion", "total")
-    )
+    prompt, output, total = (_count(usage.get(f"{key}_tokens")) for key in ("prompt", "completion", "total"))
     return output if prompt is None or total is None or total < prompt else max(output or 0, total - prompt)
 
 

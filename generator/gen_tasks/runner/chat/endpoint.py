@@ -73,11 +73,9 @@ def hide(key: str, value: Any) -> Any:
         return {name: hide(key, part) for name, part in value.items()}
     if not key or not isinstance(value, str):
         return value
-    return (
-        re.sub(rf"(?<!\w){re.escape(key)}(?!\w)", _HIDDEN, value)
-        if is_placeholder(key)
-        else value.replace(key, _HIDDEN)
-    )
+    if is_placeholder(key):
+        return re.sub(rf"(?<!\w){re.escape(key)}(?!\w)", _HIDDEN, value)
+    return value.replace(key, _HIDDEN)
 
 
 def is_placeholder(key: str) -> bool:

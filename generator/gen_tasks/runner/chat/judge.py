@@ -1,14 +1,12 @@
 """A chat model as the judge of explanations."""
 
-from typing import Self
-
 from gen_tasks.core.errors import clip
 from gen_tasks.core.jsontext import to_text
 from gen_tasks.gym.agents import RunStopped
 from gen_tasks.gym.messages import regular, split_think_block
 from gen_tasks.rulebooks import AnyRulebook
 from gen_tasks.rulebooks.reply_format import Verdict
-from gen_tasks.runner.chat.client import ChatClient
+from gen_tasks.runner.chat.client import ChatModel
 from gen_tasks.runner.chat.endpoint import Endpoint
 from gen_tasks.runner.chat.failures import RequestFailed
 from gen_tasks.task_types.grades import JudgeError
@@ -28,23 +26,14 @@ all three criteria are false.
 Answer with one JSON object that has exactly these three keys, each true or false."""
 
 
-class ModelJudge:
+class ModelJudge(ChatModel):
     """Any failure raises `JudgeError`, which makes that reply an `error` and never a wrong answer."""
 
-    concurrency = 8
-
     def __init__(self, model: str, endpoint: Endpoint, rulebook: AnyRulebook) -> None:
-        self.name = model
+        super().__init__(model, endpoint)
         self.broken: str | None = None
         self._reasons = rulebook.reasons
-        self._client = ChatClient(endpoint)
         self._verdicts: dict[tuple[str, str], Verdict] = {}
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._client.close()
 
     def __call__(self, reason_code: str, text: str) -> Verdict:
         """The same explanation gets the same verdict, and is paid for once."""
@@ -69,7 +58,7 @@ class ModelJudge:
 
 def _read_verdict(answer: str) -> Verdict:
     try:
-        found = only_object(answer).value
+        found, _, _ = only_object(answer)
     except ValueError:
         found = {}
     if not all(isinstance(found.get(criterion), bool) for criterion in Verdict._fields):

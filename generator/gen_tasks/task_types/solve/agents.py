@@ -41,10 +41,8 @@ def _fetch(episode: AgentView) -> tuple[list[Json], list[Json]]:
     """Every document and every row, through the tools."""
     (listing,) = _results(episode, [("list_documents", {})])
     ids = [entry["id"] for entry in listing]
-    lookup = next(
-        spec["function"] for spec in episode.tools if spec["function"]["name"] == "lookup_reference"
-    )
-    names = lookup["parameters"]["properties"]["reference"].get("enum", [])
+    schemas = {spec["function"]["name"]: spec["function"]["parameters"] for spec in episode.tools}
+    names = schemas["lookup_reference"]["properties"]["reference"].get("enum", [])
     results = _results(
         episode,
         [("read_document", {"document_id": id_}) for id_ in ids]

@@ -6,15 +6,7 @@ from gen_tasks.core.records import Item, Reply
 from gen_tasks.rulebooks import AnyRulebook
 from gen_tasks.rulebooks.reply_format import Judge, Verdict, citations
 from gen_tasks.task_types import grades
-from gen_tasks.task_types.grades import (
-    BEST_SCORE,
-    WORST_SCORE,
-    Component,
-    Grade,
-    WrongField,
-    component,
-    new_grade,
-)
+from gen_tasks.task_types.grades import BEST_SCORE, WORST_SCORE, Component, Grade, component, new_grade
 from gen_tasks.task_types.replies import read_reply
 from gen_tasks.task_types.solve.diagnosis import name_mistakes, name_mistakes_verbatim, wrong_fields
 
@@ -42,16 +34,12 @@ def _grade_answer(rulebook: AnyRulebook, item: Item, given: Reply, judge: Judge 
     form, expected = rulebook.reply_format, item.answer["expected"]
     wanted, offered = form.fields(expected), form.fields(given)
     clauses = grades.clauses_of(expected, wanted)
-    decided = given["decision"] == expected["decision"]
-    wrong = (
-        wrong_fields(wanted, offered)
-        if decided
-        else [
-            WrongField(
-                field="decision", expected=expected["decision"], given=given["decision"], clauses=[*clauses]
-            )
-        ]
-    )
+    correct, chosen = expected["decision"], given["decision"]
+    decided = chosen == correct
+    if decided:
+        wrong = wrong_fields(wanted, offered)
+    else:
+        wrong = [{"field": "decision", "expected": correct, "given": chosen, "clauses": [*clauses]}]
     at_fault = grades.distinct(field["clauses"] for field in wrong) or clauses
     fields = offered | wanted
     accuracy = _share_right([name for name in fields if name != "decision"], wrong) if wrong else 1
@@ -72,7 +60,7 @@ def _grade_answer(rulebook: AnyRulebook, item: Item, given: Reply, judge: Judge 
         share = _share_right([name for name, field in fields.items() if field.computed], wrong)
         grade = new_grade("wrong_value", WORST_SCORE + _PARTIAL_CREDIT * share, components)
     else:
-        check = form.check_explanation if expected["decision"] == "clarify" else None
+        check = form.check_explanation if correct == "clarify" else None
         grade = _grade_right_values(components, cited, _verdict(given, judge or check) if check else None)
     grade["given"] = given
     if wrong:
@@ -99,6 +87,6 @@ def _verdict(given: Reply, judge: Judge) -> Verdict:
     return judge(given["reason_code"], text) if text.strip() else Verdict(False, False, False)
 
 
-def _share_right(names: list[str], wrong: list[WrongField]) -> float:
+def _share_right(names: list[str], wrong: list[grades.WrongField]) -> float:
     right = set(names).difference(field["field"] for field in wrong)
     return len(right) / len(names) if names else 0.0
