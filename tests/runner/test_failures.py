@@ -6,6 +6,7 @@ import time
 from email.utils import formatdate
 from types import SimpleNamespace
 
+import httpx
 import pytest
 
 from gen_tasks.runner.chat import client
@@ -197,3 +198,12 @@ def test_a_key_in_the_wrong_place_is_refused_without_being_shown(run_model, serv
     monkeypatch.setenv("OPENAI_API_KEY", f"{KEY}\nmore")
     for result in (*results, run_model(server)):
         assert (result.exit_code, KEY[-9:] in result.output) == (2, False)
+
+
+def test_a_connection_error_without_a_message_is_named_by_its_type(serve, run_model, saved, monkeypatch):
+    def fail(*arguments, **options):
+        raise httpx.ReadError("")
+
+    monkeypatch.setattr(httpx.Client, "stream", fail)
+    run_model(serve(in_turn(then="{}")), "--retries", 0)
+    assert saved()[0]["cause"] == "the connection failed: ReadError (after 1 try)"

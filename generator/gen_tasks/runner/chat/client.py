@@ -142,12 +142,15 @@ class ChatClient:
                             f"the response is over the limit of {MAX_RESPONSE_BYTES >> 20} MiB"
                         )
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError, UnicodeError) as error:
-            raise Unreachable(hide(self._key, str(error) or type(error).__name__)) from None
+            raise Unreachable(self._cause(error)) from None
         except httpx.TimeoutException:
             raise late from None
         except httpx.HTTPError as error:
-            raise Transient(hide(self._key, f"the connection failed: {error}")) from None
+            raise Transient(f"the connection failed: {self._cause(error)}") from None
         return response, received.decode("utf-8-sig", errors="replace")
+
+    def _cause(self, error: Exception) -> str:
+        return str(hide(self._key, str(error) or type(error).__name__))
 
 
 class ChatModel:
