@@ -91,7 +91,7 @@ def test_runs_of_one_name_are_told_apart(few, tmp_path):
     run = model(few, "same", tasks=1)
     saved = [run.save(tmp_path / folder) for folder in ("cold", "hot")]
     write_report([*saved, model(few, "SAME", tasks=1), model(few, "same!", tasks=1)], tmp_path / "site")
-    names = {name.text for name in read(tmp_path / "site/index.html").all(".board .run bdi")}
+    names = {name.text for name in read(tmp_path / "site/index.html").all(".ranking .run bdi")}
     assert names == {"same [cold]", "same [hot]", "SAME", "same!"}
     assert len(list(tmp_path.glob("site/tasks/1-*"))) == 4
 

@@ -18,7 +18,7 @@ def index_of(runs, folder):
 
 
 def test_models_are_ranked_and_scripted_agents_stand_apart(site):
-    models, scripted = read(site / "index.html").all(".board")
+    models, scripted = read(site / "index.html").all(".ranking")
     assert [name.text for name in models.all(".run bdi")] == ["best", "rounder", "taxer", "fencer"]
     assert scripted.one("h2").text == "Scripted baselines"
     assert scripted.one(".run").text == "always-clarify scripted Tool use"
@@ -80,7 +80,7 @@ def test_a_leader_by_easier_tasks_is_exposed(bundle, runs, tmp_path):
     steady = only(runs["fencer"], hard[:12])
     page = index_of([lucky, steady], tmp_path)
     assert "But on the tasks that both ran, it is behind fencer" in page.one(".verdict").text
-    assert "These runs cover different tasks" in page.one(".board").text
+    assert "These runs cover different tasks" in page.one(".ranking").text
 
 
 def test_a_run_on_a_few_tasks_neither_leads_nor_hides_what_all_fail(runs, tmp_path):

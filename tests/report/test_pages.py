@@ -78,10 +78,10 @@ def test_a_long_answer_opens_at_the_first_wrong_employee_and_month(annual_site, 
     employee, month, line = rollout["first_wrong"]["field"].split(" ", 2)
     page = read(annual_site / f"tasks/{rollout['task']}-climber.html")
     excerpt, whole = page.all(".fields")
-    assert [block.text for block in excerpt.all(".block")] == [f"{employee} · {month}"]
+    assert [block.text for block in excerpt.all(".group")] == [f"{employee} · {month}"]
     assert f"First wrong: {employee} {month} {line.replace('_', ' ')}" in page.one(".diagnosis").text
     fields = run.bundle.rulebook.reply_format.fields(answer["expected"])
-    assert len(whole.all("tbody tr")) - len(whole.all(".block")) == len(fields) > 2 * len(excerpt.all("tr"))
+    assert len(whole.all("tbody tr")) - len(whole.all(".group")) == len(fields) > 2 * len(excerpt.all("tr"))
     # Its many documents are written once, for all runs.
     assert not page.all(".documents")
     listed = read(annual_site / f"tasks/{rollout['task']}.html").all(".documents details")

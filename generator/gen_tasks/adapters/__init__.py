@@ -1,1 +1,1 @@
-"""Thin layers that put the one episode core and grader inside other people's frameworks."""
+"""Adapters that run our episodes and grader inside other frameworks."""

@@ -136,7 +136,7 @@ def _tool(episode: Episode, function: FunctionSpec) -> Tool:
 
 @solver
 def episode_loop() -> Solver:
-    """The episode answers the calls, not Inspect, so bad calls and limits go as in `gen-tasks run`."""
+    """The episode answers the calls, so that bad calls and limits behave as in `gen-tasks run`."""
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:
         episode = _episode(state)

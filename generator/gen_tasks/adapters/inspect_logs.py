@@ -129,7 +129,7 @@ def _info(log: EvalLog, about: Json, last_logged: int) -> RunInfo:
         **spec.config.model_dump(include=_LIMITS, exclude_none=True),
         **({"solver": spec.solver} if spec.solver else {}),
     }
-    # A run's plan is "the first so many tasks", which a shuffled or hand-picked evaluation does not have.
+    # A plan covers the first N tasks, so a shuffled or hand-picked evaluation has none.
     limit = len(spec.dataset.sample_ids or ())
     planned = not (spec.config.sample_id or spec.dataset.shuffled or isinstance(spec.config.limit, tuple))
     if not planned or limit < last_logged:

@@ -1,4 +1,4 @@
-"""Inspect's messages as an episode takes them. The task and the reader of its logs share this."""
+"""Converting Inspect's messages for an episode. The task and the log reader share this."""
 
 import re
 from collections.abc import Sequence
@@ -60,7 +60,7 @@ def replay_sample(
     if output.stop_reason == "max_tokens":
         episode.stop("limit", CUT_OFF)
     else:
-        # A prompt that never fitted says nothing about the model.
+        # If even the first prompt does not fit, the model is not at fault.
         status = "limit" if episode.turns else "error"
         episode.stop(status, "the conversation does not fit the model's context")
     return episode

@@ -37,7 +37,7 @@ def make_server(session: McpSession, warn: Callable[[str], None]) -> Server:
         except Refusal as refusal:
             text, failed = str(refusal), True
         except GenTasksError as error:
-            # Its message may quote a path or a line of answers.
+            # The client must not see this message, which may quote a path or an answer.
             warn(f"error: {error}")
             text, failed = "the server failed, and has told its operator why", True
         return types.CallToolResult(content=[types.TextContent(type="text", text=text)], is_error=failed)
@@ -78,7 +78,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def serve_http(server: Server, listener: socket.socket) -> None:
-    # Told a loopback host, the app refuses requests that a web page sends there under another name.
+    # Given a loopback host, the app checks the Host header, which prevents DNS rebinding.
     app = server.streamable_http_app(host=listener.getsockname()[0], stateless_http=True, json_response=True)
     config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2)
     uvicorn.Server(config).run(sockets=[listener])

@@ -1,6 +1,6 @@
 """What an MCP client can do: start a task, call its tools, submit once. It needs no MCP library.
 
-MCP over HTTP has no sessions, so each call names its episode. No result holds anything of an answer.
+MCP over HTTP has no sessions, so each call names its episode. No result reveals an answer.
 """
 
 import secrets
@@ -33,7 +33,7 @@ class Refusal(GenTasksError):
     """A call that the session cannot take. The message is for the model."""
 
 
-class _Open(NamedTuple):
+class _OpenEpisode(NamedTuple):
     key: Key
     item: Item
     episode: Episode
@@ -54,14 +54,14 @@ def _functions(rulebook: AnyRulebook) -> Iterator[FunctionSpec]:
 
 
 class McpSession:
-    """Hands out each task `rollouts` times, less what the run folder already has."""
+    """Hands out each task `rollouts` times, counting those already in the run folder."""
 
     def __init__(self, bundle: Bundle, writer: RunWriter, rollouts: int = 1) -> None:
         self.functions = {function["name"]: function for function in _functions(bundle.rulebook)}
         self._bundle, self._writer, self._rollouts = bundle, writer, rollouts
-        self._open: dict[str, _Open] = {}
+        self._open: dict[str, _OpenEpisode] = {}
         self._taken: set[Key] = set()
-        # Every task once before any comes again.
+        # Hand out every task before repeating any.
         self._queue = (
             (task, rollout) for rollout in range(1, rollouts + 1) for task in range(1, len(bundle) + 1)
         )
@@ -72,8 +72,8 @@ class McpSession:
             raise Refusal(unknown("tool", name, self.functions))
         if name in ("start_task", "submit"):
             known = self.functions[name]["parameters"]["properties"]
-            if strays := [key for key in arguments if key not in known]:
-                raise Refusal(f"{name}: {unknown('argument', strays[0], known)}")
+            if extra := [key for key in arguments if key not in known]:
+                raise Refusal(f"{name}: {unknown('argument', extra[0], known)}")
         if name == "start_task":
             return self._start(arguments.get("task"))
         token = arguments.get("episode")
@@ -94,19 +94,19 @@ class McpSession:
             # A client that lost its place gets its episode back, with the calls that it has used.
             for token, entry in self._open.items():
                 if entry.key[0] == number:
-                    return self._briefing(token)
+                    return self._task_text(token)
         if len(self._open) >= MAX_OPEN:
             raise Refusal(f"{MAX_OPEN:,} episodes are open, which is the limit. Submit one first")
         keys = self._queue if number is None else ((number, n) for n in range(1, self._rollouts + 1))
         key = next((key for key in keys if key not in self._taken and key not in self._writer.rollouts), None)
         if key is None:
-            raise Refusal(self._nothing_left() if number is None else f"task {number} has no attempt left")
+            raise Refusal(self._why_no_task() if number is None else f"task {number} has no attempt left")
         item = self._bundle[key[0] - 1]
         episode = Episode(item.task, self._bundle.rulebook, self._bundle.rulebook_text)
         token = f"e{secrets.token_hex(6)}"
         self._taken.add(key)
-        self._open[token] = _Open(key, item, episode, time.monotonic())
-        return self._briefing(token)
+        self._open[token] = _OpenEpisode(key, item, episode, time.monotonic())
+        return self._task_text(token)
 
     def _number(self, wanted: str) -> int:
         try:
@@ -117,13 +117,13 @@ class McpSession:
                 f"there is no task {clip(wanted)}. Give an id, or 1 to {len(self._bundle)}"
             ) from None
 
-    def _nothing_left(self) -> str:
+    def _why_no_task(self) -> str:
         if not self._open:
             return "no tasks remain: all are submitted"
         numbers = ", ".join(map(str, sorted({entry.key[0] for entry in self._open.values()})[:20]))
         return f"every task is started. To go on with one that is not submitted, give it as task: {numbers}"
 
-    def _briefing(self, token: str) -> str:
+    def _task_text(self, token: str) -> str:
         key, item, episode, _ = self._open[token]
         return to_text(
             {
@@ -149,6 +149,8 @@ class McpSession:
     def _record(self, token: str) -> None:
         (task, number), item, episode, started = self._open.pop(token)
         seconds = time.monotonic() - started
-        made = make_rollout(self._bundle.rulebook, item, episode, task=task, rollout=number, seconds=seconds)
-        self._writer.add(made)
+        result = make_rollout(
+            self._bundle.rulebook, item, episode, task=task, rollout=number, seconds=seconds
+        )
+        self._writer.add(result)
         self._taken.remove((task, number))

@@ -1,11 +1,11 @@
-"""Grading a conversation that a framework's own loop has held."""
+"""Grading a conversation that a framework ran in its own loop."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from gen_tasks.core.records import Task
 from gen_tasks.gym.episode import Episode
-from gen_tasks.gym.messages import regular, split_think_block
+from gen_tasks.gym.messages import normalize, split_think_block
 from gen_tasks.rulebooks import AnyRulebook
 from gen_tasks.task_types.grades import COMPONENTS, Grade
 
@@ -14,11 +14,11 @@ COMMON_METRICS = ("lenient_score", "passed", "decision", "exact", "field_accurac
 
 
 def replay(rulebook: AnyRulebook, task: Task, messages: Iterable[Mapping[str, Any]]) -> Episode:
-    """An episode taken through the assistant's messages, so that its limits apply as in `gen-tasks run`."""
+    """Replay the assistant's messages in an episode, so that limits apply as in `gen-tasks run`."""
     episode = Episode(task, rulebook, "")
     for message in messages:
         if message.get("role") == "assistant" and not episode.over:
-            episode.step(split_think_block(regular(message, episode.turns)))
+            episode.step(split_think_block(normalize(message, episode.turns)))
     return episode
 
 

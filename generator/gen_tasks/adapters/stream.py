@@ -19,12 +19,12 @@ if TYPE_CHECKING:
 
 FORMAT_VERSION = 1
 
-# A curriculum's weights are any floats. They become this many parts, so that a deck stays short.
+# A curriculum's weights are any floats. They are scaled to this total, to keep the mix's cycle short.
 _PARTS = 1000
 
 
 class TaskStream(Iterator[Item]):
-    """Its n-th task is task n of the suite with the mix then in force. As n only grows, none comes twice.
+    """The n-th task is task n of the suite with the current mix, so no task comes twice.
 
     The options are those of `Suite`. `shard=(i, n)` takes every n-th task from the i-th, for worker i of n.
     """
@@ -70,7 +70,7 @@ class TaskStream(Iterator[Item]):
         return item
 
     def set_mix(self, *, scenarios: Picks | None = None, levels: Iterable[int] | None = None) -> None:
-        """Change the mix from the next task on. What is not given stays; what is empty goes back to default.
+        """Change the mix from the next task on. None keeps a setting, and an empty value resets it.
 
         A weight is any number from 0. If the mix is refused, the stream stays as it was.
         """

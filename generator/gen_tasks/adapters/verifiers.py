@@ -25,7 +25,7 @@ _MAX_ARGUMENT = 100_000
 
 
 class PayrollData(vf.TaskData):
-    """This lands in traces and tool servers, so it holds nothing of the answer."""
+    """This lands in traces and tool servers, so it must not hold the answer."""
 
     rulebook: str
     task_json: str

@@ -46,7 +46,7 @@ class PayrollTool:
 
 
 def _response(text: str | None) -> Any:
-    from verl.tools.schemas import ToolResponse  # Only verl calls its tools, so it is there.
+    from verl.tools.schemas import ToolResponse  # verl is installed, as only verl calls this.
 
     return ToolResponse(text=text)
 

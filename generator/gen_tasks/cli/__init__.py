@@ -97,7 +97,7 @@ def _interrupt(number: int, frame: FrameType | None) -> None:
 
 
 def main() -> None:
-    # A scheduler's SIGTERM and a closed terminal get the same clean-up as Ctrl-C, except under nohup.
+    # A scheduler's SIGTERM and a closed terminal clean up like Ctrl-C. Under nohup, SIGHUP stays ignored.
     signal.signal(signal.SIGTERM, _interrupt)
     if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
         signal.signal(signal.SIGHUP, _interrupt)

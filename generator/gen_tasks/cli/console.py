@@ -21,7 +21,7 @@ _QUIET_SECONDS = 0.5
 
 
 def printable(text: str) -> str:
-    """Text that cannot steer a terminal."""
+    """Escape the characters that could control a terminal."""
     return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
@@ -30,7 +30,7 @@ def echo(text: str, bold: bool = False) -> None:
 
 
 def say(message: str) -> None:
-    # `err=True` alone would write past the stand-in for stderr with which a progress bar keeps its line.
+    # A progress bar replaces `sys.stderr` to keep its line intact. `err=True` alone would bypass that.
     click.echo(printable(message), file=sys.stderr, err=True)
 
 
@@ -67,7 +67,7 @@ class Advance(Protocol):
 
 @contextmanager
 def progress(label: str, total: int, *, at_once: bool = False) -> Iterator[Advance]:
-    """A bar that appears only on a terminal, and only once the work has proved long, unless `at_once`."""
+    """A progress bar, on a terminal only. It appears after a short delay, unless `at_once`."""
     due, done = time.monotonic() + (0 if at_once else _QUIET_SECONDS), 0
     bar: Progress | None = None
     with ExitStack() as stack:

@@ -12,7 +12,7 @@ from gen_tasks.results.files import INFO, ROLLOUTS, open_bundle, read_header
 from gen_tasks.results.info import RunInfo
 from gen_tasks.results.rollouts import Rollout
 from gen_tasks.results.run import Run
-from gen_tasks.results.writer import require_room
+from gen_tasks.results.writer import check_folder
 from gen_tasks.runner.replies import grade_replies
 from gen_tasks.task_types.base import MODES
 from gen_tasks.task_types.grades import Grade
@@ -44,7 +44,7 @@ def command(
     if replies is None and source.exists() and not (source / INFO).exists():
         raise UsageError(f"{source} is not a run folder. Give a run, or a bundle and a file of replies")
     if out:
-        require_room(out, resume=False)
+        check_folder(out, resume=False)
     info, bundle = _origin(source, replies)
     bundle.verify()
     info = replace(info, model=model or info.model, mode=mode or info.mode)

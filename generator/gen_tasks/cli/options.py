@@ -26,7 +26,7 @@ class _Path(click.Path):
         # An unset shell variable must not mean the working folder.
         if value == "":
             self.fail("the path is empty", param, ctx)
-        # Shells leave the ~ of --out=~/suite, and a folder named ~ is dangerous to delete.
+        # Shells do not expand the ~ in --out=~/suite, and a folder named ~ is dangerous to delete.
         return Path(os.path.expanduser(value))  # noqa: PTH111 (pathlib raises on an unknown ~name)
 
 
@@ -57,7 +57,7 @@ rulebook = click.option(
 
 
 def _one_folder(context: click.Context, option: click.Parameter, folders: tuple[Path, ...]) -> Path | None:
-    # It reads as if it added up, like --scenario, and the last would silently win.
+    # Users may repeat it like --scenario, and click would silently keep only the last.
     if len(folders) > 1:
         raise UsageError("--templates takes one folder. Put the others inside it")
     return folders[0] if folders else None

@@ -89,6 +89,6 @@ def _recipe(part: Json, bundle: Bundle) -> str:
     text = orjson.dumps(shown, option=orjson.OPT_INDENT_2)
     command = f"gen-tasks regenerate {part['manifest']} --out DIR"
     secret = ", given the secret" if part["split"] == "heldout" else ""
-    # An indented block: unlike a fence, no scenario's name can close it.
+    # Indented, because a scenario's name could close a code fence.
     block = indent(text.decode(), "    ")
     return f"{heading}\n\n`{command}` makes its bundle again{secret}.\n\n{block}"

@@ -39,7 +39,7 @@ def export(
     force: bool = False,
     progress: Callable[[int], None] | None = None,
 ) -> Json:
-    """Write the folder, and return its export.json. `with_answers` lets those of heldout bundles in."""
+    """Write the folder, and return its export.json. `with_answers` includes heldout answers."""
     check_mode(mode)
     one_of("format", format, FORMATS)
     sources = [bundles] if isinstance(bundles, Bundle | str | os.PathLike) else bundles

@@ -31,7 +31,7 @@ FEATURES: dict[str, Json] = {
 def task_row(tasks: Tasks, item: Item, mode: str = "tools", with_answer: bool = True) -> Json:
     task, answer = item
     episode = Episode(task, tasks.rulebook, tasks.rulebook_text, mode=mode)
-    telling = {
+    answer_columns = {
         "answer_json": to_text(answer),
         "scenario": answer["scenario"],
         "decision": answer["expected"]["decision"],
@@ -44,12 +44,12 @@ def task_row(tasks: Tasks, item: Item, mode: str = "tools", with_answer: bool = 
         "prompt": episode.messages,
         "tools_json": to_text(episode.tools),
         "task_json": to_text(task),
-        **(telling if with_answer else dict.fromkeys(telling)),
+        **(answer_columns if with_answer else dict.fromkeys(answer_columns)),
     }
 
 
 def row_names_note(task: Task) -> str:
-    """For the end of a prompt. Where all tasks share one tool schema, that cannot list the rows' names."""
+    """Name the rows in the prompt, because a tool schema that all tasks share cannot list them."""
     names = ", ".join(row["reference"] for row in task["references"])
     return f" The rows' names: {names}." if names else ""
 

@@ -8,17 +8,17 @@ from gen_tasks.bundle.tasks import Tasks
 from gen_tasks.core.errors import GenTasksError
 from gen_tasks.core.records import Item, Json
 from gen_tasks.exports.rows import TEXT
-from gen_tasks.gym.agents import play, scripted_agent
+from gen_tasks.gym.agents import run_episode, scripted_agent
 from gen_tasks.gym.episode import Episode
 from gen_tasks.gym.grader import grade_attempt
 
-# As structs, each call and tool would gain the others' keys, filled with null.
+# These are JSON columns, because a struct would fill every absent key with null.
 FEATURES: dict[str, Json] = {"id": TEXT, "messages": {"list": "json"}, "tools": {"list": "json"}}
 
 
 def sft_row(tasks: Tasks, item: Item, mode: str = "tools") -> Json:
     episode = Episode(item.task, tasks.rulebook, tasks.rulebook_text, mode=mode)
-    play(scripted_agent("oracle", tasks.rulebook), episode)
+    run_episode(scripted_agent("oracle", tasks.rulebook), episode)
     grade = grade_attempt(tasks.rulebook, item, episode)
     if grade["status"] != "passed":
         raise GenTasksError(

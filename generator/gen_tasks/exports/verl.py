@@ -47,7 +47,7 @@ def verl_row(tasks: Tasks, item: Item, mode: str = "tools") -> Json:
 
 
 def tool_config(rulebooks: Iterable[AnyRulebook]) -> Json:
-    """Each row selects its own tools. The built-in rulebooks' are always here, so exports can be mixed."""
+    """Each row selects its own tools. Built-in tools are always listed, so exports can be mixed."""
     every = (*map(get_rulebook, BUILT_IN), *rulebooks)
     specs = {spec["function"]["name"]: spec for rulebook in every for spec in shared_tools(rulebook)}
     entry = {"class_name": _TOOL_CLASS}

@@ -1,1 +1,1 @@
-"""Episodes, their tools, and the grading of replies."""
+"""Episodes, agents and the grading of replies."""

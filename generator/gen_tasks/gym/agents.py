@@ -1,4 +1,4 @@
-"""What an agent is, and how one is taken through an episode."""
+"""Agents, and running one through an episode."""
 
 import time
 from collections.abc import Callable, Mapping
@@ -16,10 +16,10 @@ Agent = Callable[[Episode], str | Mapping[str, Any] | None]
 
 
 class Traits(NamedTuple):
-    """The attributes that an agent or a judge may have, each with what holds without it."""
+    """The optional attributes of an agent or a judge, with their defaults."""
 
-    name: str  # else that of its function or class
-    concurrency: int | None = None  # how many threads may call it at once; else one
+    name: str  # by default, the name of its function or class
+    concurrency: int | None = None  # how many threads may call it at once; by default one
     recorded_options: Mapping[str, Any] = {}  # settings that can change a result, for run.json
     recorded_endpoint: str | None = None
     broken: str | None = None  # why a judge will give no more verdicts
@@ -37,7 +37,7 @@ class RunStopped(GenTasksError):
 
 @dataclass(frozen=True)
 class ScriptedAgent:
-    """Its own type, so that whatever runs it can label it as scripted."""
+    """A separate type, so that a run can be labelled as scripted."""
 
     name: str
     act: Agent
@@ -50,8 +50,8 @@ def scripted_agent(name: str, rulebook: AnyRulebook) -> ScriptedAgent:
     return ScriptedAgent(name, task_type_of(rulebook).scripted_agent(name))
 
 
-def play(agent: Agent, episode: Episode) -> float:
-    """Let an agent take an episode to its end, and return the seconds that it took."""
+def run_episode(agent: Agent, episode: Episode) -> float:
+    """Run an agent to the end of an episode, and return the seconds taken."""
     started = time.perf_counter()
     try:
         reply: object = agent(episode)

@@ -18,7 +18,7 @@ CUT_OFF = "the response was cut off at the limit on tokens"
 
 
 class EpisodeOver(GenTasksError):
-    """The episode has ended, at a limit or with its reply, and takes nothing more."""
+    """The episode has ended, so it takes no more calls or messages."""
 
 
 @dataclass
@@ -38,7 +38,7 @@ class Usage:
 
 @dataclass(frozen=True)
 class Recorded:
-    """What an agent left behind outside an `Episode`."""
+    """An attempt that was made elsewhere, without an `Episode`."""
 
     reply: str | None
     stopped: tuple[str, str] | None = None
@@ -71,7 +71,7 @@ class Episode:
             {"role": "system", "content": rulebook_text},
             {"role": "user", "content": task_type.request(task, mode)},
         ]
-        # A framework that keeps the conversation itself calls this, and its limits are applied on replay.
+        # Frameworks with their own loop call this directly. `replay` applies the limits later.
         self.toolbox = Toolbox(task_type.tools(task) if mode == "tools" else ())
         self.tools = self.toolbox.specs
         limits = task_type.limits(task)
@@ -154,7 +154,7 @@ class Episode:
 
 
 def _checked(message: Any) -> Message:
-    """Whatever is let in here is graded and saved, where a fault would end the whole run."""
+    """Refuse a bad message now. During grading or saving it would end the whole run."""
     if hasattr(message, "model_dump"):  # as the openai package returns it
         message = message.model_dump(exclude_none=True)
     try:

@@ -24,7 +24,7 @@ def grade_reply(rulebook: AnyRulebook, item: Item, reply: str, judge: Judge | No
 
 
 def grade_attempt(rulebook: AnyRulebook, item: Item, attempt: Attempt, judge: Judge | None = None) -> Grade:
-    """An attempt that has not ended has run into a limit of the framework that held it."""
+    """An unfinished attempt is graded as `limit`, because its framework stopped it."""
     if attempt.reply is not None:
         return grade_reply(rulebook, item, attempt.reply, judge)
     return _without_reply(rulebook, item, *(attempt.stopped or ("limit", NO_REPLY)))

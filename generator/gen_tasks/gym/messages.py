@@ -1,4 +1,4 @@
-"""Chat messages in OpenAI's form, made regular: content is text, and each tool call has an id and text."""
+"""Normalizing chat messages: content and arguments become text, and each tool call gets an id."""
 
 import re
 from collections.abc import Mapping
@@ -12,11 +12,11 @@ from gen_tasks.core.records import Json
 _REASONING_KEYS = ("reasoning_content", "reasoning", "reasoning_details", "reasoning_text", "thinking")
 _KEPT_KEYS = (*_REASONING_KEYS, "thinking_blocks", "extra_content", "tool_call_id")
 _THINK_BLOCK = re.compile(r"\s*<think>(.*?)</think>\s*", re.DOTALL)
-# Some chat templates put the opening tag in the prompt. No JSON string can hold the line break.
+# Some chat templates put <think> in the prompt. The line break shows that the tag is not in a JSON string.
 _THINK_TAIL = re.compile(r"(.*?)</think>[ \t\r]*\n\s*", re.DOTALL)
 
 
-def regular(message: Mapping[str, Any], turn: int) -> Message:
+def normalize(message: Mapping[str, Any], turn: int) -> Message:
     """`turn` makes ids for the tool calls that lack one of their own."""
     result = {"role": message.get("role") or "assistant", "content": _text(message.get("content"))}
     if not result["content"] and isinstance(message.get("refusal"), str):

@@ -1,1 +1,1 @@
-"""Runs to a static site. `site.write_report` is the way in."""
+"""A static site about runs. Start at `site.write_report`."""

@@ -7,7 +7,7 @@ from gen_tasks.report.run_set import ReportedRun, RunSet, has_few_tasks
 from gen_tasks.results.stats.summary import Group, Summary
 
 # A named mistake is the main cause if it explains this share of the failures.
-_TELLING_SHARE = 0.25
+_MAIN_CAUSE_SHARE = 0.25
 
 
 class Cause(NamedTuple):
@@ -25,7 +25,7 @@ def main_cause(run_set: RunSet, summary: Summary) -> Cause | None:
     if not failures:
         return None
     name, count = next(iter(summary.mistakes.items()), ("", 0))
-    if count >= failures * _TELLING_SHARE and name in run_set.rulebook.mistakes:
+    if count >= failures * _MAIN_CAUSE_SHARE and name in run_set.rulebook.mistakes:
         return Cause(run_set.rulebook.mistakes[name].summary, count, name)
     statuses = Counter(summary.statuses)
     causes = (
@@ -43,7 +43,7 @@ def main_cause(run_set: RunSet, summary: Summary) -> Cause | None:
 
 
 def weakest(groups: list[Group]) -> list[Group]:
-    """The groups with failures. First comes the one whose pass rate is most surely low."""
+    """The groups with failures, sorted by the upper bound of their pass rate."""
     failing = (group for group in groups if group.pass_rate.value < 1)
     return sorted(failing, key=lambda group: group.pass_rate.high)
 
@@ -61,7 +61,7 @@ def mistake_examples(entry: ReportedRun) -> dict[str, int]:
 
 class Unsolved(NamedTuple):
     entries: list[ReportedRun]  # the models; scripted agents only if the report has nothing else
-    left_out: list[ReportedRun]  # those with so few tasks that they would hide the rest
+    left_out: list[ReportedRun]  # runs with so few tasks that `shared` would be too small
     shared: int  # how many tasks all of them ran
     tasks: dict[int, list[str]]  # those that none of them passed once, with the mistakes made
 

@@ -17,11 +17,11 @@ _NO_PROPER_REPLY = ("malformed", "limit", "error")
 class GivenValue(NamedTuple):
     value: str | None  # None: the reply has no such field
     wrong: bool
-    lacking: str | None  # the status, if there is no well-formed reply. A value is then a lenient reading.
+    no_reply: str | None  # the status, if there is no well-formed reply. A value is then a lenient reading.
 
 
 class FieldRow(NamedTuple):
-    block: str  # the field's section; empty in a short answer
+    section: str  # empty in a short answer
     name: str
     clauses: tuple[str, ...]
     expected: str | None  # None: the field does not belong
@@ -38,8 +38,8 @@ class FieldGroup(NamedTuple):
 
 
 class FieldTable(NamedTuple):
-    blocks: list[FieldGroup]
-    excerpt: list[FieldGroup] | None  # of a long table: the blocks in which a rollout first goes wrong
+    groups: list[FieldGroup]
+    excerpt: list[FieldGroup] | None  # of a long table: the groups in which a rollout first goes wrong
     size: int
     wrong: list[int]  # how many fields each rollout has wrong
 
@@ -49,10 +49,10 @@ def field_table(form: ReplyFormat, expected: Reply, rollouts: list[Rollout]) -> 
     # A run's files can be edited, and `fields` takes only what is well formed.
     replies = [r["given"] if r["given"] and not form.schema.fault(r["given"]) else None for r in rollouts]
     offered = [form.fields(reply) if reply else {} for reply in replies]
-    lacking = [r["status"] if r["status"] in _NO_PROPER_REPLY else None for r in rollouts]
+    no_reply = [r["status"] if r["status"] in _NO_PROPER_REPLY else None for r in rollouts]
     fields = dict(wanted)
     for reply in offered:
-        # Another decision has other fields altogether, and a few of them say enough.
+        # A wrong decision has entirely different fields. Show them only if they are few.
         decided = "decision" in reply and reply["decision"].value == expected["decision"]
         extras = [name for name in reply if name not in wanted]
         if decided or len(extras) <= _FEW_FIELDS:
@@ -62,28 +62,28 @@ def field_table(form: ReplyFormat, expected: Reply, rollouts: list[Rollout]) -> 
         value = wanted[name].value if name in wanted else None
         values = [reply[name].value if name in reply else None for reply in offered]
         wrong = [bool(reply) and given != value for given, reply in zip(values, offered, strict=True)]
-        cells = list(map(GivenValue, values, wrong, lacking))
+        cells = list(map(GivenValue, values, wrong, no_reply))
         short_name = name.removeprefix(" ".join(field.section)).lstrip()
         rows.append(FieldRow(" · ".join(field.section), short_name, field.clauses, value, cells))
     if _CLAUSES in expected:
-        rows.append(_citations(expected, replies, lacking))
-    blocks = [FieldGroup(name, list(group)) for name, group in groupby(rows, key=lambda row: row.block)]
+        rows.append(_citations(expected, replies, no_reply))
+    groups = [FieldGroup(name, list(own)) for name, own in groupby(rows, key=lambda row: row.section)]
     counts = [sum(row.given[column].wrong for row in rows) for column in range(len(rollouts))]
-    excerpt = _excerpt(blocks, len(rollouts)) if len(rows) > _SHORT_TABLE else None
-    return FieldTable(blocks, excerpt, len(rows), counts)
+    excerpt = _excerpt(groups, len(rollouts)) if len(rows) > _SHORT_TABLE else None
+    return FieldTable(groups, excerpt, len(rows), counts)
 
 
-def _citations(expected: Reply, replies: list[Reply | None], lacking: list[str | None]) -> FieldRow:
+def _citations(expected: Reply, replies: list[Reply | None], no_reply: list[str | None]) -> FieldRow:
     values = [" ".join(reply[_CLAUSES]) if reply and _CLAUSES in reply else None for reply in replies]
     wrong = [reply is not None and citations(reply) != citations(expected) for reply in replies]
-    cells = list(map(GivenValue, values, wrong, lacking))
+    cells = list(map(GivenValue, values, wrong, no_reply))
     return FieldRow("", _CLAUSES, (), " ".join(expected[_CLAUSES]), cells)
 
 
-def _excerpt(blocks: list[FieldGroup], columns: int) -> list[FieldGroup]:
+def _excerpt(groups: list[FieldGroup], columns: int) -> list[FieldGroup]:
     firsts = {
-        next((i for i, block in enumerate(blocks) if any(row.given[column].wrong for row in block.rows)), 0)
+        next((i for i, group in enumerate(groups) if any(row.given[column].wrong for row in group.rows)), 0)
         for column in range(columns)
     }
-    # The first block holds the decision. If nothing after it is wrong, the next one serves as a sample.
-    return [block for i, block in enumerate(blocks) if i == 0 or i in firsts or (i == 1 and firsts <= {0})]
+    # The first group holds the decision. If nothing after it is wrong, the next one serves as a sample.
+    return [group for i, group in enumerate(groups) if i == 0 or i in firsts or (i == 1 and firsts <= {0})]

@@ -61,7 +61,7 @@ def _filters(run_set: RunSet) -> dict[str, list[tuple[str, str]]]:
 
 
 def _columns(run_set: RunSet) -> list[ReportedRun]:
-    """Best first, but a model's runs in other styles stand beside it."""
+    """Best first, except that a model's runs in different styles stay together."""
     columns: dict[ReportedRun, None] = {}
     for entry in run_set.entries:
         group = [other for other in run_set.entries if other is entry or other.is_restyling_of(entry)]

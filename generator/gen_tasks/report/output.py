@@ -1,4 +1,4 @@
-"""The report's folder. It replaces an earlier report's files there, and nobody else's."""
+"""The report's folder. Only an earlier report's files are ever replaced."""
 
 import os
 import shutil
@@ -19,7 +19,7 @@ _HEAD = 512
 
 
 def stamp(name: str) -> str:
-    """What a report's file says near its start. It has the file's own name, so a user's copy is theirs."""
+    """Marks a file as a report's. It includes the name, so that a user's renamed copy is kept."""
     return f"gen-tasks report ({name})"
 
 

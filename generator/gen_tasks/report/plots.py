@@ -87,7 +87,7 @@ def _beats(one: Point, other: Point) -> bool:
 
 
 def _label_heights(dots: list[Point]) -> list[float]:
-    """Each label takes the free line nearest to its dot. It runs toward the middle of the plot."""
+    """Each label takes the free line nearest to its dot, and extends toward the plot's middle."""
     placed: list[tuple[float, float]] = []
     for dot in dots:
         lines = [dot.y.value + _LABEL_HEIGHT * step for step in sorted(range(-16, 17), key=abs)]
@@ -155,7 +155,7 @@ def level_plot(run_set: RunSet) -> LevelPlot | None:
 
 
 def _band(half: HalfLevel, across: Axis) -> tuple[float, float] | None:
-    """An end that the run does not measure runs off the plot."""
+    """If an end of the interval is unknown, the band reaches the plot's edge."""
     if half.level is None and half.low is None and half.high is None:
         return None
     return 0 if half.low is None else across.at(half.low), 100 if half.high is None else across.at(half.high)

@@ -1,4 +1,4 @@
-"""Who leads, who cannot be told apart, and what office style costs."""
+"""Ranking runs, and measuring what office style costs them."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,7 +8,7 @@ from typing import NamedTuple
 from gen_tasks.report.run_set import ReportedRun, RunSet, has_few_tasks
 from gen_tasks.results.stats.comparison import Comparison, compare
 
-# Among so many of the best, every pair is compared. The others meet the leader and their neighbours.
+# The top runs are compared in every pair. The rest are compared with the leader and their neighbours.
 _ALL_COMPARED = 12
 
 
@@ -51,7 +51,7 @@ class Ranking:
 
     @property
     def same_tasks(self) -> bool:
-        """Whether the means are over the same tasks, and so can be set against each other."""
+        """Whether the means are over the same tasks, and so are comparable."""
         return len({entry.graded_tasks for entry in self.graded}) <= 1
 
     @property
@@ -100,18 +100,18 @@ class StyleCost(NamedTuple):
     office: ReportedRun
     comparison: Comparison  # office less plain
     lost: list[int]  # tasks with a lower pass rate in office style
-    distractions: dict[str, int]  # the mistakes that only office style invites
+    distractions: dict[str, int]  # counts of the office-only mistakes
 
 
 def style_costs(run_set: RunSet) -> list[StyleCost]:
-    invited = {name for name, mistake in run_set.rulebook.mistakes.items() if mistake.office_only}
+    office_only = {name for name, mistake in run_set.rulebook.mistakes.items() if mistake.office_only}
     return [
         StyleCost(
             plain,
             office,
             comparison,
             _lost(plain, office),
-            {name: count for name, count in office.summary.mistakes.items() if name in invited},
+            {name: count for name, count in office.summary.mistakes.items() if name in office_only},
         )
         for plain in run_set.entries
         for office in run_set.entries

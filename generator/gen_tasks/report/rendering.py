@@ -27,7 +27,7 @@ _FILTERS = (
 
 
 class Renderer:
-    """Writes the pages of one folder of the site. `root` leads from there to the top."""
+    """Writes the pages of one folder of the site. `root` is the relative path to the site's top."""
 
     def __init__(
         self, output: Output, run_set: RunSet, rules: RulebookHtml, *, with_tasks: bool, root: str
@@ -76,5 +76,5 @@ def breakable(name: str) -> Markup:
 
 
 def _source(template: str) -> str:
-    """Without its indentation, which thousands of pages would otherwise repeat."""
+    """A template without its indentation, which thousands of pages would repeat."""
     return re.sub(r"(?m)^ +", "", (_HERE / "pages" / template).read_text("utf-8"))

@@ -23,7 +23,7 @@ Source = Run | str | os.PathLike[str]
 
 
 def task_page(number: int) -> str:
-    """The page on which all runs of a task meet."""
+    """The page that lists every run of a task."""
     return f"tasks/{number}.html"
 
 
@@ -81,18 +81,18 @@ class ReportedRun:
 
 
 def has_few_tasks(entry: ReportedRun, others: Iterable[ReportedRun]) -> bool:
-    """Whether it has under half of a rival's tasks, so that a lucky few could put it first."""
+    """Whether it has under half of another run's tasks. Luck could then put it first."""
     return any(2 * len(entry.graded_tasks) < len(other.graded_tasks) for other in others)
 
 
 class RunSet:
-    """Models before scripted agents, and each best first, but for the `thin` runs, which follow."""
+    """`entries` has models, then scripted agents. Each group is best first, with `few_tasks` last."""
 
     def __init__(self, sources: Iterable[Source]) -> None:
         runs = [s if isinstance(s, Run) else Run.open(Path(s), transcripts=False) for s in sources]
         _require_distinct(runs)
         suites = _suites_of(runs)
-        self.suites = sorted(set(suites), key=lambda e: (e.style != "plain", e.locale or ""))
+        self.suites = sorted(set(suites), key=lambda suite: (suite.style != "plain", suite.locale or ""))
         self.rulebook = self.suites[0].tasks.rulebook
         self.reply_format = task_type_of(self.rulebook).reply_format
         names = _names(runs, suites)
@@ -100,7 +100,7 @@ class RunSet:
         slugs = _numbered(list(map(_slug, names, runs, suites)))
         entries = list(map(ReportedRun, runs, suites, names, styles, slugs, map(summarize, runs)))
         self.few_tasks = {one for one in entries if has_few_tasks(one, filter(one.is_ranked_with, entries))}
-        self.entries = sorted(entries, key=lambda entry: _place(entry, entry in self.few_tasks))
+        self.entries = sorted(entries, key=lambda entry: _sort_key(entry, entry in self.few_tasks))
 
     def style_of(self, suite: StyledSuite) -> str | None:
         if suite.style == "plain":
@@ -127,13 +127,13 @@ class RunSet:
 
     @cached_property
     def answers(self) -> dict[int, Answer]:
-        """Of the tasks that any run has tried, by number."""
+        """The answer of each task that any run has tried, by task number."""
         found = {number: answer for entry in self.entries for number, answer in entry.run.answers.items()}
         return dict(sorted(found.items()))
 
     @cached_property
     def scenario_titles(self) -> dict[str, str]:
-        """In the order of the titles. A scenario whose tasks share no title goes by its name."""
+        """Sorted by title. If a scenario's tasks share no title, its name is used."""
         found = defaultdict(set)
         for answer in self.answers.values():
             found[answer["scenario"]].add(answer["title"].removesuffix(" (twin)"))
@@ -153,7 +153,7 @@ class RunSet:
         return twins
 
 
-def _called(run: Run) -> str:
+def _describe(run: Run) -> str:
     return str(run.path) if run.path else f"the run of {run.info.label}"
 
 
@@ -164,17 +164,17 @@ def _require_distinct(runs: list[Run]) -> None:
     for run in runs:
         key = run.path.resolve() if run.path else id(run)
         if key in seen:
-            raise UsageError(f"{_called(run)} is given twice")
+            raise UsageError(f"{_describe(run)} is given twice")
         seen.add(key)
 
 
 def _suites_of(runs: list[Run]) -> list[StyledSuite]:
-    """One for each run. Runs of the same style share theirs."""
+    """Each run's suite. Runs of the same style share one object."""
     own = [StyledSuite.of(run) for run in runs]
     for first, second in combinations(range(len(runs)), 2):
         if conflict := own[first].conflict(own[second]):
             raise GenTasksError(
-                f"{_called(runs[first])} and {_called(runs[second])} are runs of different bundles: "
+                f"{_describe(runs[first])} and {_describe(runs[second])} are runs of different bundles: "
                 f"{conflict}. Report them separately"
             )
     recipes_first = sorted(own, key=lambda suite: suite.recipe is None)
@@ -182,7 +182,7 @@ def _suites_of(runs: list[Run]) -> list[StyledSuite]:
 
 
 def _names(runs: list[Run], suites: list[StyledSuite]) -> list[str]:
-    keys = [(r.info.model, r.info.mode, r.info.scripted, e) for r, e in zip(runs, suites, strict=True)]
+    keys = [(r.info.model, r.info.mode, r.info.scripted, s) for r, s in zip(runs, suites, strict=True)]
     counts = Counter(keys)
     seen: Counter[tuple[object, ...]] = Counter()
     names = []
@@ -208,6 +208,6 @@ def _numbered(names: list[str]) -> list[str]:
     return numbered
 
 
-def _place(entry: ReportedRun, few_tasks: bool) -> tuple[bool, bool, bool, float, str]:
+def _sort_key(entry: ReportedRun, few_tasks: bool) -> tuple[bool, bool, bool, float, str]:
     overall = entry.summary.overall
     return entry.scripted, overall is None, few_tasks, -overall.score.value if overall else 0, entry.label

@@ -17,7 +17,7 @@ _STYLE_KEYS = ("style", "locale", "pools", "texts")
 
 @dataclass(frozen=True, eq=False)
 class StyledSuite:
-    """The suite in one style. Task numbers, ids and answers are the same in all its editions."""
+    """The suite in one style. Task numbers, ids and answers are the same in every style."""
 
     tasks: Tasks
     recipe: Json | None  # None if the tasks were imported, or come from a log
@@ -53,7 +53,7 @@ class StyledSuite:
         return self.style == other.style and one_locale
 
     def conflict(self, other: "StyledSuite") -> str | None:
-        """What, apart from style, makes `other` another bundle."""
+        """How `other` differs from this suite, apart from style."""
         if self.recipe is None or other.recipe is None:
             return self._conflict_of_content(other)
         ours, theirs = self.recipe, other.recipe

@@ -38,8 +38,8 @@ def write_task_pages(run_set: RunSet, renderer: Renderer, on_page: Callable[[], 
     cases: dict[tuple[StyledSuite, int], TaskParts] = {}
     for number, neighbours in _neighbours(list(run_set.answers)).items():
         entries = [entry for entry in run_set.entries if number in entry.results]
-        holders = {entry.suite: entry.run.bundle for entry in entries}
-        found = {e: _parts(renderer, holders[e], number) for e in run_set.suites if e in holders}
+        bundles = {entry.suite: entry.run.bundle for entry in entries}
+        found = {s: _parts(renderer, bundles[s], number) for s in run_set.suites if s in bundles}
         answer = run_set.answers[number]
         renderer.page(
             task_page(number),
@@ -84,7 +84,7 @@ def _write_attempts(
             table=field_table(run_set.reply_format, answer["expected"], rollouts),
             case=cases[entry.suite, number],
             transcripts=[turns_of(transcripts[key_of(rollout)], rollout["reply"]) for rollout in rollouts],
-            featured=next((rollout for rollout in rollouts if rollout["status"] != "passed"), rollouts[0]),
+            unfolded=next((rollout for rollout in rollouts if rollout["status"] != "passed"), rollouts[0]),
             restyled=[other for other in restyled if number in other.results],
             neighbours=neighbours,
         )

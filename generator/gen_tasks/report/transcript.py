@@ -46,7 +46,7 @@ def turns_of(messages: list[Message], reply: str | None) -> list[Turn]:
     for message in messages:
         text = message.get("content") or ""
         if message["role"] == "tool" and waiting:
-            # A result that names no call answers the first.
+            # A result with an unknown id goes to the first waiting call.
             named = str(message.get("tool_call_id"))
             position, calls = waiting.pop(named if named in waiting else next(iter(waiting))), turns[-1].calls
             calls[position] = calls[position]._replace(result=readable_text(text))

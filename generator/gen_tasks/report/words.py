@@ -14,7 +14,7 @@ _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udff
 
 
 def one_line(name: str) -> str:
-    """A name that can neither break its line nor reverse the text after it."""
+    """Escape characters that would break the line or reverse the text's direction."""
     return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], name)
 
 
@@ -49,7 +49,7 @@ def percent(share: float | None, places: int = 1) -> str:
     # One failure in thousands must not read as 100%, nor one pass as 0%.
     step = 10.0 ** -(places + 2)
     shown = min(max(share, step), 1 - step) if 0 < share < 1 else share
-    # In whole percent a half goes up, as a reader who has seen 76.5% elsewhere expects.
+    # Round halves up, so that 76.5% on one page is 77% on another.
     return f"{shown + (0 if places else 1e-9):.{places}%}"
 
 

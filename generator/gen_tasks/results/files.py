@@ -69,7 +69,7 @@ def _why_not_a_run(folder: Path) -> str:
 def read_rollouts(folder: Path, bundle: Tasks | None = None) -> Iterator[tuple[Rollout, ByteRange]]:
     """Every line in the file's order. A later line replaces an earlier one for the same rollout.
 
-    With the run's `bundle`, each line must be about one of its tasks.
+    If `bundle` is given, each line must be about one of its tasks.
     """
     path = folder / ROLLOUTS
     id_of = cache(lambda task: bundle[task - 1].task["id"] if bundle and task <= len(bundle) else None)

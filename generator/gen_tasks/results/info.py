@@ -6,7 +6,7 @@ from gen_tasks.core.records import Json
 from gen_tasks.core.version import VERSION
 from gen_tasks.task_types.grades import GRADING_VERSION
 
-# A run is resumed only with the same of these, and of its options.
+# To resume a run, these fields and its options must be unchanged.
 _FIXED = ("model", "mode", "scripted", "judge", "grading_version")
 
 
@@ -18,7 +18,7 @@ class RunInfo:
     judge: str | None = None  # the model that marks explanations; None for the offline check
     options: Json = field(default_factory=dict)  # whatever else can change a result: sampling, limits
     endpoint: str | None = None  # without credentials or query
-    # The plan: so many rollouts of each of the first so many tasks. None if replies came from elsewhere.
+    # The plan is `rollouts` attempts at each of the first `tasks` tasks. Imported replies have none.
     tasks: int | None = None
     rollouts: int | None = None
     grading_version: int = GRADING_VERSION
@@ -39,7 +39,7 @@ class RunInfo:
         return replace(self, judge=judge, grading_version=GRADING_VERSION, gen_tasks_version=VERSION)
 
     def conflict(self, saved: "RunInfo") -> str | None:
-        """What forbids adding this run's rollouts to a saved run's. The plan and the endpoint may change."""
+        """Why this run cannot resume a saved one, if it cannot. The plan and the endpoint may differ."""
         ours, theirs = (one.options | {key: getattr(one, key) for key in _FIXED} for one in (self, saved))
         for key in dict.fromkeys(["model", *ours, *theirs]):
             if ours.get(key) != theirs.get(key):

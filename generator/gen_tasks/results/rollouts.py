@@ -6,7 +6,7 @@ from gen_tasks.core.chat import Message
 from gen_tasks.core.records import Item
 from gen_tasks.gym.episode import Attempt
 from gen_tasks.gym.grader import grade_attempt, grade_reply
-from gen_tasks.gym.messages import regular
+from gen_tasks.gym.messages import normalize
 from gen_tasks.rulebooks import AnyRulebook
 from gen_tasks.rulebooks.reply_format import Judge
 from gen_tasks.task_types.grades import Grade
@@ -45,7 +45,7 @@ def make_rollout(
     """Grade an attempt at the task with the number `task`."""
     usage = attempt.usage
     transcript = [
-        message if _is_regular(message) else regular(message, turn)
+        message if _is_normal(message) else normalize(message, turn)
         for turn, message in enumerate(attempt.transcript)
     ]
     calls = sum(len(message.get("tool_calls", ())) for message in transcript)
@@ -65,7 +65,7 @@ def make_rollout(
     }
 
 
-def _is_regular(message: Message) -> bool:
+def _is_normal(message: Message) -> bool:
     """A user's agent may step with no content, or with arguments that are already parsed."""
     calls = message.get("tool_calls", [])
     return (

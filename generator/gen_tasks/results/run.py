@@ -30,7 +30,7 @@ class Run:
 
     @classmethod
     def open(cls, folder: Path | str, *, transcripts: bool = True) -> "Run":
-        """Read a run folder, even one that is being written. Its `transcripts` take most of the memory."""
+        """Read a run folder, even one that is being written. Transcripts take most of the memory."""
         folder = Path(folder)
         info, bundle = read_header(folder)
         latest: dict[Key, Rollout] = {}
@@ -42,7 +42,7 @@ class Run:
 
     @cached_property
     def answers(self) -> dict[int, Answer]:
-        """Of the tasks that have a rollout, by number."""
+        """The answer of each task that has a rollout, by task number."""
         numbers = sorted({rollout["task"] for rollout in self.rollouts})
         return {number: self.bundle[number - 1].answer for number in numbers}
 
@@ -71,6 +71,6 @@ def with_transcripts(run: Run) -> list[Rollout]:
     """Its rollouts, with their transcripts read from its folder if it was opened without them."""
     if any(r["transcript"] for r in run.rollouts) or run.path is None or not (run.path / ROLLOUTS).is_file():
         return run.rollouts
-    # The reply is in the key, since a run that is still going may have retried a rollout since.
+    # The reply is part of the key, because a live run may have retried the rollout by now.
     saved = {(key_of(r), r["reply"]): r["transcript"] for r, _ in read_rollouts(run.path)}
     return [r | {"transcript": saved.get((key_of(r), r["reply"]), [])} for r in run.rollouts]

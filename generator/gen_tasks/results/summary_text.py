@@ -41,7 +41,7 @@ def _figures(summary: Summary, overall: Group) -> list[list[str]]:
     if len(summary.pass_k) > 1:
         depths = sorted({k for k in (2, 3, 4, 8, 16, len(summary.pass_k)) if k <= len(summary.pass_k)})
         rows.append(["pass^k", ", ".join(f"k={k}: {summary.pass_k[k - 1]:.1%}" for k in depths)])
-    rescued = f"; {summary.right_but_malformed:,} otherwise right" if summary.right_but_malformed else ""
+    lenient = f"; {summary.right_but_malformed:,} otherwise right" if summary.right_but_malformed else ""
     mistakes = [f"{name} {count:,}" for name, count in list(summary.mistakes.items())[:_TOP_MISTAKES]]
     overlap = " (a reply can fit several)" if len(mistakes) > 1 else ""
     unexplained = f"; no named mistake fits {summary.unexplained:,}" if summary.unexplained else ""
@@ -50,7 +50,7 @@ def _figures(summary: Summary, overall: Group) -> list[list[str]]:
         ["Twins both right", _count(summary.twins_both_right, "no pair was graded")],
         ["Needless clarifications", _count(summary.needless_clarifications)],
         ["Missed clarifications", _count(summary.missed_clarifications)],
-        ["Format failures", _count(summary.format_failures) + rescued],
+        ["Format failures", _count(summary.format_failures) + lenient],
         ["Statuses", ", ".join(f"{status} {count:,}" for status, count in summary.statuses.items())],
         *_causes(summary),
         ["Top mistakes", (", ".join(mistakes) or "none") + overlap + unexplained],

@@ -51,10 +51,10 @@ class RunWriter:
         if isinstance(bundle, Bundle):
             bundle.verify()
         with file_errors("write", self.path), ExitStack() as opened:
-            require_room(self.path, resume)
+            check_folder(self.path, resume)
             self.path.mkdir(parents=True, exist_ok=True)
             _lock(self.path, opened)
-            require_room(self.path, resume)
+            check_folder(self.path, resume)
             if (self.path / INFO).exists():
                 self._resume(bundle, info)
             else:
@@ -83,7 +83,7 @@ class RunWriter:
         with self._mutex, file_errors("write", self.path / ROLLOUTS), self._lock:
             if not self._file.closed:
                 self._file.close()
-                self._tidy()
+                self._compact()
 
     def _index(self, rollout: Rollout, line: ByteRange) -> None:
         key = key_of(rollout)
@@ -103,11 +103,11 @@ class RunWriter:
             if any(r["status"] != "error" or r["reply"] is not None for r in self.rollouts.values()):
                 raise _another_run(self.path, conflict)
             self._lines, self.rollouts = {}, {}
-        self._tidy()
+        self._compact()
         if info != saved:
             write_header(self.path, kept, info)
 
-    def _tidy(self) -> None:
+    def _compact(self) -> None:
         """Leave each rollout in the file once, whole, and in the order of the tasks."""
         path, lines = self.path / ROLLOUTS, {}
         with replacing(path) as scratch, path.open("rb") as old, scratch.open("wb") as new:
@@ -120,7 +120,7 @@ class RunWriter:
 
 
 def _lock(folder: Path, until: ExitStack) -> None:
-    """One process to a folder. The system frees the lock however that process ends."""
+    """Only one process may write to a folder. The system frees the lock even if it is killed."""
     from filelock import FileLock, Timeout  # slow to import
 
     try:
@@ -135,7 +135,7 @@ def _another_run(folder: Path, conflict: str) -> GenTasksError:
     return GenTasksError(f"{folder} holds another run: {conflict}. Choose another folder")
 
 
-def require_room(folder: Path, resume: bool) -> None:
+def check_folder(folder: Path, resume: bool) -> None:
     if folder.is_file():
         raise GenTasksError(f"{folder} is a file. A run needs a folder")
     if (folder / INFO).exists():

@@ -1,1 +1,1 @@
-"""Putting agents through a suite, and keeping and summing up what they did."""
+"""Running agents on a suite, and grading replies from elsewhere."""

@@ -1,4 +1,4 @@
-"""Putting an agent through a suite."""
+"""Running an agent on a suite."""
 
 import inspect
 import logging
@@ -13,7 +13,7 @@ from gen_tasks.bundle.tasks import Tasks, as_tasks
 from gen_tasks.core.errors import UsageError
 from gen_tasks.core.records import Item
 from gen_tasks.core.threads import as_finished
-from gen_tasks.gym.agents import Agent, RunStopped, ScriptedAgent, play, scripted_agent, traits_of
+from gen_tasks.gym.agents import Agent, RunStopped, ScriptedAgent, run_episode, scripted_agent, traits_of
 from gen_tasks.gym.episode import Episode
 from gen_tasks.results.files import BUNDLE, read_rollouts
 from gen_tasks.results.info import RunInfo
@@ -33,7 +33,7 @@ _log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class RunOptions:
     rollouts: int = 1  # of each task
-    tasks: int | None = None  # only the first so many
+    tasks: int | None = None  # run only the first N tasks
     mode: str = "tools"
     concurrency: int | None = None  # by default the agent's own `concurrency`, or else one at a time
     max_turns: int | None = None  # by default the task type sets both limits, by task
@@ -89,7 +89,7 @@ def run_agent(
 
 
 def _report_saved(folder: Path, info: RunInfo, report: Callable[[Rollout], None]) -> None:
-    """Read the file after the writer has tidied it, so that each rollout comes once and in order."""
+    """Read the file after the writer has compacted it, so that each rollout comes once and in order."""
     done = unplanned = 0
     for saved, _ in read_rollouts(folder):
         if not info.plans(*key_of(saved)):
@@ -140,13 +140,13 @@ class _Loop:
 
     def run(self, keep: Callable[[Rollout], None], report: Callable[[Rollout], None]) -> None:
         self.spent = sum(map(cost_of, self.saved.values()), Decimal(0))
-        width = self.options.concurrency or traits_of(self.agent).concurrency or 1
+        threads = self.options.concurrency or traits_of(self.agent).concurrency or 1
         errors_in_a_row = 0
         try:
-            for rollout in as_finished(self._work, self._jobs(), width):
+            for rollout in as_finished(self._work, self._jobs(), threads):
                 keep(rollout)
                 report(rollout)
-                self._settle(rollout)
+                self._after_rollout(rollout)
                 errors_in_a_row = errors_in_a_row + 1 if rollout["status"] == "error" else 0
                 if errors_in_a_row == MAX_ERRORS_IN_A_ROW:
                     raise RunStopped(
@@ -159,7 +159,7 @@ class _Loop:
     def _jobs(self) -> Iterator[_Job]:
         options, bundle = self.options, self.bundle
         for key in self._keys():
-            if self._is_out_of_money():
+            if self._reached_max_cost():
                 return
             item = bundle[key[0] - 1]
             episode = Episode(
@@ -174,7 +174,7 @@ class _Loop:
             yield self.running[key]
 
     def _keys(self) -> Iterator[Key]:
-        """Every task once before any twice, so that a run cut short still covers the mix.
+        """Try every task before repeating any, so that a run cut short still covers the mix.
 
         Retries come last: tasks that always fail must not keep a resumed run from reaching the others.
         """
@@ -189,13 +189,13 @@ class _Loop:
         rulebook, judge = self.bundle.rulebook, self.options.judge
         if job.failed and job.failed["reply"] is not None:
             return regrade(rulebook, job.item, job.failed, judge)  # Only the judge had failed.
-        seconds = play(self.agent, job.episode)
+        seconds = run_episode(self.agent, job.episode)
         task, rollout = job.key
         return make_rollout(
             rulebook, job.item, job.episode, task=task, rollout=rollout, seconds=seconds, judge=judge
         )
 
-    def _settle(self, rollout: Rollout) -> None:
+    def _after_rollout(self, rollout: Rollout) -> None:
         job = self.running.pop(key_of(rollout))
         self.spent += job.episode.usage.cost or 0
         if broken := traits_of(self.options.judge).broken:
@@ -207,7 +207,7 @@ class _Loop:
                 "The server must report it, or report tokens for --input-price and --output-price"
             )
 
-    def _is_out_of_money(self) -> bool:
+    def _reached_max_cost(self) -> bool:
         if self.options.max_cost is None:
             return False
         under_way = sum(job.episode.usage.cost or Decimal(0) for job in self.running.values())

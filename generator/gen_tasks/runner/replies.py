@@ -17,7 +17,7 @@ from gen_tasks.core.records import Item, Json
 from gen_tasks.core.threads import in_order
 from gen_tasks.gym.agents import traits_of
 from gen_tasks.gym.episode import Recorded, Usage
-from gen_tasks.gym.messages import regular
+from gen_tasks.gym.messages import normalize
 from gen_tasks.results.rollouts import Rollout, make_rollout
 from gen_tasks.rulebooks.reply_format import Judge
 
@@ -45,15 +45,15 @@ def grade_replies(
         located = _read(Path(replies))
     else:
         located = [(f"reply {number}", line) for number, line in enumerate(replies, 1)]
-    width = traits_of(judge).concurrency or 1
-    return in_order(lambda line: _grade(tasks, line, judge), _checked(tasks, located), width)
+    threads = traits_of(judge).concurrency or 1
+    return in_order(lambda line: _grade(tasks, line, judge), _checked(tasks, located), threads)
 
 
 def _read(path: Path) -> list[tuple[str, Any]]:
     content = read_user_text(path)
     if content[:1000].lstrip().startswith("["):
         raise GenTasksError(f"{path} is a JSON array. Write one object a line, as `jq -c '.[]'` does")
-    # Files joined with `cat` keep a byte order mark at each seam.
+    # Files joined with `cat` keep the byte order mark of each part.
     lines = enumerate((line.lstrip("\ufeff").strip() for line in text_lines(content, path)), 1)
     located = [(f"{path}:{number}", _parse(line, f"{path}:{number}")) for number, line in lines if line]
     if not located:
@@ -107,7 +107,7 @@ def _find(bundle: Tasks, ids: set[str]) -> dict[str, tuple[Item, int]]:
 def _grade(bundle: Tasks, line: _ReplyLine, judge: Judge | None) -> Rollout:
     fields = line.fields
     transcript = [
-        regular(message, turn)
+        normalize(message, turn)
         for turn, message in enumerate(fields.get("transcript") or ())
         if message.get("content") != bundle.rulebook_text
     ]

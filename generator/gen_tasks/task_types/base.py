@@ -1,4 +1,4 @@
-"""What a task type gives the rest of the project. It works with any rulebook."""
+"""The interface of a task type. A task type works with any rulebook."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable

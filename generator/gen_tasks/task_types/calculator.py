@@ -21,7 +21,7 @@ _END = ""
 
 
 def calculate(program: str) -> dict[str, str]:
-    """The value of each line, under its name or, for a bare expression, under its own text."""
+    """Each line's value, keyed by its name. A bare expression is keyed by its text."""
     if len(program) > MAX_CHARACTERS:
         raise BadCall(f"the program is over the limit of {MAX_CHARACTERS:,} characters; split it")
     statements = [

@@ -40,7 +40,7 @@ def literal(text: str) -> Number:
     whole, _, decimals = text.partition(".")
     if len(decimals) > MAX_DECIMALS:
         raise BadCall(f"a number may have at most {MAX_DECIMALS} decimals")
-    # Seventeen digits are past the limit already, and `int` refuses very long text.
+    # `int` refuses very long text. Seventeen digits are enough to exceed the limit.
     digits = whole.lstrip("0")[:17] + decimals
     return _bounded(Fraction(int(digits or "0"), 10 ** len(decimals)), len(decimals))
 

@@ -7,7 +7,7 @@ from gen_tasks.core.errors import GenTasksError
 from gen_tasks.core.records import Reply
 from gen_tasks.rulebooks.reply_format import Field, ReplyFormat
 
-# Runs record it. Raise it with any change that gives some reply another status or score.
+# Runs record it. Raise it whenever a reply's status or score could change.
 GRADING_VERSION = 1
 STATUSES = (
     "passed",
@@ -49,8 +49,8 @@ class Grade(TypedDict):
     mistakes: list[str]
     first_wrong: WrongField | None
     cause: str | None  # of a `malformed`, `limit` or `error`
-    given: Reply | None  # the reply's object, if well formed once dug out of a fence or prose
-    verdict: dict[str, bool] | None  # on the explanation, by criterion
+    given: Reply | None  # the reply's object, if well formed; it may be in a fence or prose
+    verdict: dict[str, bool] | None  # which criteria the explanation meets
 
 
 def new_grade(status: str, score: float | None, components: dict[str, Component]) -> Grade:

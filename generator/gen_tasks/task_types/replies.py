@@ -1,4 +1,4 @@
-"""From a reply's text to its JSON object, strictly and leniently."""
+"""Finding the JSON object in a reply, and saying why a reply is malformed."""
 
 import re
 from typing import NamedTuple
@@ -29,7 +29,7 @@ def only_object(text: str) -> tuple[Json, int, int]:
         raise ValueError("the reply holds no JSON object" if text.strip() else "the reply is empty")
     try:
         value, end = STRICT.raw_decode(text, opening.start())
-        orjson.dumps(value)  # It will be saved with its grade.
+        orjson.dumps(value)  # The object is saved with its grade, so it must be writable.
     except ValueError as error:
         raise ValueError(f"the reply is not valid JSON: {error}") from None
     except (RecursionError, orjson.JSONEncodeError):
@@ -41,7 +41,7 @@ def only_object(text: str) -> tuple[Json, int, int]:
 
 def read_reply(schema: Schema, reply: str, max_characters: int) -> Reading:
     reading = _read(schema, reply, max_characters)
-    # These two are faults of the set-up more often than of the model, and would fail every task.
+    # These two usually mean a misconfigured server, so they get their own messages.
     if not reading.well_formed and _TOOL_CALL.search(reply):
         return reading._replace(fault="the reply is a tool call as text; does the server parse tool calls?")
     if reading.fault and "</think>" in reply:

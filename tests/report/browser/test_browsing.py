@@ -144,7 +144,7 @@ def test_a_long_task_can_be_searched_and_narrowed(page, annual_site, annual_runs
     page.goto((annual_site / f"tasks/{number}-climber.html").as_uri())
     page.locator(".all-fields > summary").click()
     page.get_by_label("Wrong fields only").check()
-    rows = page.locator(".all-fields tbody tr:not(.block):visible")
+    rows = page.locator(".all-fields tbody tr:not(.group):visible")
     assert 0 < rows.count() == page.locator(".all-fields td.wrong").count()
 
     page.get_by_role("link", name="Read or search all").click()

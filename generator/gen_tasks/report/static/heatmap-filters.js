@@ -2,7 +2,7 @@
 "use strict";
 
 const heatmap = (() => {
-  const STACKED_BELOW = 80, CROWDED_BELOW = 115; // pixels a column, where the scenario's counts as three
+  const STACKED_BELOW = 80, CROWDED_BELOW = 115; // pixels per column; the scenario column counts as three
   const PAGE_WIDTH = 1320;
   const DENSE_FROM = 400; // tasks
   const FAILING = new Set(["mixed", "near", "failed"]);

@@ -11,7 +11,7 @@ from gen_tasks.task_types.grades import BEST_SCORE, WORST_SCORE
 
 @dataclass(frozen=True)
 class Difference(Estimate):
-    """The first run's figure less the second's."""
+    """The first run's figure minus the second's."""
 
     @property
     def distinguishable(self) -> bool:
@@ -39,7 +39,7 @@ def _difference(pairs: list[tuple[GradedTask, GradedTask]], measure: Measure, sp
     both = ((ours.mean(measure), theirs.mean(measure)) for ours, theirs in pairs)
     clusters = clusters_of(ours._replace(mean=ours.mean - theirs.mean) for ours, theirs in both)
     value, _ = mean_and_variance(clusters)
-    # One made-up win for each side (Bonett and Price), or a few tasks that agree would seem certain.
+    # Add one win for each side (Bonett and Price). Otherwise a few tasks that agree would look certain.
     centre, variance = mean_and_variance([*clusters, [span], [-span]])
-    reach = t_quantile(len(clusters) + 1) * sqrt(variance)
-    return Difference(value, max(min(centre - reach, value), -span), min(max(centre + reach, value), span))
+    margin = t_quantile(len(clusters) + 1) * sqrt(variance)
+    return Difference(value, max(min(centre - margin, value), -span), min(max(centre + margin, value), span))

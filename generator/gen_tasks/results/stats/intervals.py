@@ -54,10 +54,10 @@ def mean_and_variance(clusters: list[list[float]]) -> tuple[float, float]:
 
 
 def effective_sample(tasks: list[TaskMean]) -> tuple[float, float]:
-    """For means from 0 to 1: their mean, and how many independent trials would be as precise.
+    """The mean of values from 0 to 1, and how many independent trials would be as precise.
 
-    The size lies between the number of clusters and that of rollouts. Few clusters tend to understate their
-    spread, so it is pulled toward the former, as if a few more had been seen whose rollouts all agree.
+    The size lies between the number of clusters and the number of rollouts. A small sample understates
+    its variance, so the size is pulled toward the number of clusters.
     Where clusters do not vary, as at 0% and 100%, each counts as one trial.
     """
     clusters = clusters_of(tasks)
@@ -77,5 +77,5 @@ def estimate(tasks: list[TaskMean], worst: float = 0.0, best: float = 1.0) -> Es
     share, size = effective_sample([task._replace(mean=(task.mean - worst) / span) for task in tasks])
     pull = Z * Z / size
     centre = (share + pull / 2) / (1 + pull)
-    reach = sqrt(max(share * (1 - share), 0) * pull + pull**2 / 4) / (1 + pull)
-    return Estimate(*(round(worst + span * x, 10) + 0.0 for x in (share, centre - reach, centre + reach)))
+    margin = sqrt(max(share * (1 - share), 0) * pull + pull**2 / 4) / (1 + pull)
+    return Estimate(*(round(worst + span * x, 10) + 0.0 for x in (share, centre - margin, centre + margin)))

@@ -13,7 +13,7 @@ _LOG_SLOPES = (-9.0, 3.0)  # from a flat line to a cliff between two levels
 
 @dataclass(frozen=True)
 class HalfLevel:
-    """A figure that lies outside the levels run is None: the run does not measure it."""
+    """A figure is None if it lies outside the levels that were run."""
 
     level: float | None
     low: float | None
@@ -35,7 +35,7 @@ class HalfLevel:
 
 
 def half_level(passes: Mapping[int, list[TaskMean]]) -> HalfLevel | None:
-    """Fit a falling logistic curve, and bound its midpoint by profile likelihood. It takes two levels."""
+    """Fit a falling logistic curve, and bound its midpoint by profile likelihood. It needs two levels."""
     if len(passes) < 2:
         return None
     samples = [(level, *effective_sample(tasks)) for level, tasks in passes.items()]

@@ -72,10 +72,10 @@ class Summary:
     causes: dict[str, dict[str, int]]  # malformed, limit or error -> its commonest causes -> rollouts
     decisions: dict[str, dict[str, int]]  # expected -> given (leniently read, or "none") -> rollouts
     twins_both_right: Count  # of pairs, rollout by rollout
-    needless_clarifications: Count  # of rollouts on tasks that are determined
-    missed_clarifications: Count  # of rollouts on tasks that are blocked
+    needless_clarifications: Count  # of rollouts on tasks that need no clarification
+    missed_clarifications: Count  # of rollouts on tasks that need one
     format_failures: Count
-    right_but_malformed: int  # would pass, once dug out of a fence or prose
+    right_but_malformed: int  # would pass without the fence or prose around it
     mistakes: dict[str, int]  # most frequent first; one reply can fit several
     unexplained: int  # well-formed replies with a wrong value that no named mistake gives
     cost: str | None  # in all, as far as it is known

@@ -9,7 +9,7 @@ import orjson
 from gen_tasks.core.chat import Message, ToolCall
 from gen_tasks.core.errors import UsageError
 from gen_tasks.gym.episode import CUT_OFF, Episode, Usage
-from gen_tasks.gym.messages import regular, split_think_block
+from gen_tasks.gym.messages import normalize, split_think_block
 from gen_tasks.runner.amounts import require_amount
 from gen_tasks.runner.chat.client import ChatModel
 from gen_tasks.runner.chat.endpoint import Endpoint
@@ -19,7 +19,7 @@ _RESERVED_OPTIONS = ("model", "messages", "tools", "stream", "n")
 
 
 class Prices(NamedTuple):
-    """For a million tokens. They apply where the server reports no cost."""
+    """Dollars per million tokens, used if the server reports no cost."""
 
     input: Decimal
     output: Decimal
@@ -57,7 +57,7 @@ class ModelAgent(ChatModel):
             try:
                 self._take_turn(episode)
             except ContextFull as failure:
-                # A prompt that never fitted says nothing about the model.
+                # If even the first prompt does not fit, the model is not at fault.
                 status = "limit" if episode.turns else "error"
                 episode.stop(status, f"the conversation does not fit the model's context. {failure}")
             if (episode.usage.output_tokens or 0) >= budget:
@@ -71,7 +71,7 @@ class ModelAgent(ChatModel):
         if usage.cost is None and self._prices:
             usage.cost = self._prices.cost(usage)
         episode.usage.add(usage)
-        message = split_think_block(regular({**received, "role": "assistant"}, episode.turns))
+        message = split_think_block(normalize({**received, "role": "assistant"}, episode.turns))
         if cut_off:
             episode.messages.append(message)
             episode.stop("limit", CUT_OFF)
@@ -87,7 +87,7 @@ def default_token_budget(episode: Episode) -> int:
 def _replayable(message: Message) -> Message:
     """Servers parse the tool calls in a history, and llama.cpp and vLLM fail on broken arguments.
 
-    So those go back as `{}`. The tool's error tells the model, and the transcript keeps what it wrote.
+    Broken arguments are therefore sent as `{}`. The transcript keeps what the model wrote.
     """
     if "tool_calls" not in message:
         return message

@@ -1,4 +1,4 @@
-"""The HTTP client: one route, bounded retries, and no key in anything that it returns or raises."""
+"""The HTTP client. It retries failed requests, and hides the API key in results and errors."""
 
 import json
 import logging
@@ -78,7 +78,7 @@ class ChatClient:
                 if abandoned():
                     raise
             except Rejected as failure:
-                # Until one request has worked, the fault is most likely in what they all share.
+                # If no request has worked yet, a setting is probably wrong, so stop the run.
                 if self._has_completed or isinstance(failure, ContextFull):
                     raise
                 raise RunStopped(f"the server rejects the request. {failure}") from None
@@ -101,7 +101,7 @@ class ChatClient:
         return failure.wait
 
     def _announce(self, wait: float) -> None:
-        """A long silence looks like a hang. Requests that wait together get one message."""
+        """Log a long wait, which would look like a hang. Concurrent requests share one message."""
         now = time.monotonic()
         if wait >= _NOTICEABLE_WAIT and now >= self._announced_until:
             self._announced_until = now + wait

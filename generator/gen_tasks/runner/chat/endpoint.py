@@ -1,4 +1,4 @@
-"""Where a model is served, and the key to it."""
+"""A model's URL and API key."""
 
 import os
 import re
@@ -54,7 +54,7 @@ class Endpoint:
         return urlsplit(self.base_url).hostname in ("localhost", "127.0.0.1", "::1")
 
     def read_key(self) -> str:
-        """Empty if there is none. No message here quotes the variable's name, which may be a pasted key."""
+        """The key, or empty text. Errors omit the variable's name, in case it is a pasted key."""
         key = os.environ.get(self.key_variable or DEFAULT_KEY_VARIABLE, "").strip()
         if self.key_variable and not key:
             raise UsageError(

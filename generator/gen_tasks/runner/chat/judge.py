@@ -3,7 +3,7 @@
 from gen_tasks.core.errors import clip
 from gen_tasks.core.jsontext import to_text
 from gen_tasks.gym.agents import RunStopped
-from gen_tasks.gym.messages import regular, split_think_block
+from gen_tasks.gym.messages import normalize, split_think_block
 from gen_tasks.rulebooks import AnyRulebook
 from gen_tasks.rulebooks.reply_format import Verdict
 from gen_tasks.runner.chat.client import ChatModel
@@ -53,7 +53,7 @@ class ModelJudge(ChatModel):
             raise JudgeError(self.broken) from None
         except RequestFailed as error:
             raise JudgeError(str(error)) from None
-        return split_think_block(regular(completion.message, 0))["content"]
+        return split_think_block(normalize(completion.message, 0))["content"]
 
 
 def _read_verdict(answer: str) -> Verdict:

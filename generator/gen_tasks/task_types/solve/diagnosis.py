@@ -15,7 +15,7 @@ from gen_tasks.task_types.grades import WrongField
 
 
 def wrong_fields(expected: dict[str, Field], given: dict[str, Field]) -> list[WrongField]:
-    """In the order in which the answer is worked out, and then the fields that do not belong."""
+    """The wrong fields in the order of working. Unexpected fields come last."""
     wrong: list[WrongField] = []
     for name in expected | given:
         wanted, offered = (fields[name].value if name in fields else None for fields in (expected, given))
@@ -26,7 +26,7 @@ def wrong_fields(expected: dict[str, Field], given: dict[str, Field]) -> list[Wr
 
 
 def name_mistakes(rulebook: AnyRulebook, item: Item, given: Reply) -> list[str]:
-    """The mistakes that lead to a well-formed reply's wrong values or, if those are right, its citations."""
+    """The mistakes that give a well-formed reply's values. If the values are right, match its citations."""
     expected = item.answer["expected"]
     values = _by_value(rulebook, given)
     only_miscited = values == _by_value(rulebook, expected)

@@ -1,4 +1,4 @@
-"""The tools that read a case and do its arithmetic. They get the task alone, so none can reach an answer."""
+"""The tools that read a case and do its arithmetic. They never see the answer."""
 
 import unicodedata
 from collections.abc import Iterator
@@ -77,5 +77,5 @@ def _texts(value: Any) -> Iterator[str]:
 
 
 def _fold(text: str) -> str:
-    """The same for texts that differ only in case, spacing or how accents are encoded."""
+    """Normalize case, spacing and the encoding of accents."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
