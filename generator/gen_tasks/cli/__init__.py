@@ -5,7 +5,6 @@ import os
 import signal
 import sys
 from importlib import import_module
-from types import FrameType
 from typing import Any
 
 import click
@@ -92,15 +91,11 @@ def group() -> None:
     """
 
 
-def _interrupt(number: int, frame: FrameType | None) -> None:
-    raise KeyboardInterrupt
-
-
 def main() -> None:
     # A scheduler's SIGTERM and a closed terminal clean up like Ctrl-C. Under nohup, SIGHUP stays ignored.
-    signal.signal(signal.SIGTERM, _interrupt)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
-        signal.signal(signal.SIGHUP, _interrupt)
+        signal.signal(signal.SIGHUP, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -13,7 +13,6 @@ _MAIN_CAUSE_SHARE = 0.25
 class Cause(NamedTuple):
     text: str
     rollouts: int
-    mistake: str | None = None
 
 
 def failure_count(summary: Summary) -> int:
@@ -26,7 +25,7 @@ def main_cause(run_set: RunSet, summary: Summary) -> Cause | None:
         return None
     name, count = next(iter(summary.mistakes.items()), ("", 0))
     if count >= failures * _MAIN_CAUSE_SHARE and name in run_set.rulebook.mistakes:
-        return Cause(run_set.rulebook.mistakes[name].summary, count, name)
+        return Cause(run_set.rulebook.mistakes[name].summary, count)
     statuses = Counter(summary.statuses)
     causes = (
         Cause("Right answer, but in a fence or prose", summary.right_but_malformed),

@@ -27,10 +27,6 @@ class FieldRow(NamedTuple):
     expected: str | None  # None: the field does not belong
     given: list[GivenValue]  # by rollout
 
-    @property
-    def wrong(self) -> bool:
-        return any(given.wrong for given in self.given)
-
 
 class FieldGroup(NamedTuple):
     name: str

@@ -20,19 +20,13 @@ class RulebookHtml:
         self._markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
         self._markdown.disable(["image", "link", "autolink", "reference"])
         texts = sorted((suite.tasks.rulebook_text for suite in run_set.suites), key=len)
-        self._common = self._markdown.parse(texts[0])
-        self._office_only = self._markdown.parse(texts[-1].removeprefix(texts[0]))
+        parts = [self._markdown.parse(text) for text in (texts[0], texts[-1].removeprefix(texts[0]))]
         self.titles: dict[str, str] = {}  # of the clauses
-        for tokens in (self._common, self._office_only):
+        for tokens in parts:
             self._mark_headings(tokens)
+        # `office_only` is what office style adds, in a report that has both styles.
+        self.common, self.office_only = map(self._html, parts)
         self.links = cache(self._links)  # Annual reports take 40% longer without it.
-
-    def common_html(self) -> Markup:
-        return self._html(self._common)
-
-    def office_only_html(self) -> Markup:
-        """What office style adds, in a report that has both styles."""
-        return self._html(self._office_only)
 
     def linked(self, text: str, page: str) -> Markup:
         """The text, escaped, with a link on each clause that it names. `page` is the path to the rules."""
