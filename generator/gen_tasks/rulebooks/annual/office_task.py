@@ -8,7 +8,6 @@ from gen_tasks.core.draws import Draws
 from gen_tasks.core.money import format_rate
 from gen_tasks.core.records import Json, Task
 from gen_tasks.rulebooks.annual.days import first_day, format_day
-from gen_tasks.rulebooks.annual.distractor_misreadings import VOCABULARY
 from gen_tasks.rulebooks.annual.documents.naming import Staff
 from gen_tasks.rulebooks.annual.documents.office_forms import Forms
 from gen_tasks.rulebooks.annual.documents.prose import Wordings
@@ -16,6 +15,7 @@ from gen_tasks.rulebooks.annual.documents.writing import assemble, papers_of
 from gen_tasks.rulebooks.annual.facts import Case, Contract, Row, lookalike_of, namesake_of
 from gen_tasks.rulebooks.annual.letters import Amendment, Bonus, Leave, LeavingNotice, Timesheet
 from gen_tasks.rulebooks.annual.mistakes import outcome_with
+from gen_tasks.rulebooks.annual.mistakes.with_distractors import VOCABULARY
 from gen_tasks.rulebooks.office.distractors import Distractors
 from gen_tasks.rulebooks.office.grammar import Grammar
 from gen_tasks.rulebooks.office.people import Pools, draw_others

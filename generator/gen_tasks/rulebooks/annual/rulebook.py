@@ -6,13 +6,13 @@ from dataclasses import replace
 from gen_tasks.core import schema
 from gen_tasks.core.records import Reply, Task
 from gen_tasks.rulebooks.annual import answers, measures
-from gen_tasks.rulebooks.annual.distractor_misreadings import VOCABULARY
 from gen_tasks.rulebooks.annual.documents.prose import WORDINGS_FILE, Wordings
 from gen_tasks.rulebooks.annual.documents.reading import read_case
 from gen_tasks.rulebooks.annual.documents.writing import PlainWriter
 from gen_tasks.rulebooks.annual.facts import Case
 from gen_tasks.rulebooks.annual.mistakes import outcome_with
-from gen_tasks.rulebooks.annual.mistakes.definitions import MISTAKES
+from gen_tasks.rulebooks.annual.mistakes.registry import MISTAKES
+from gen_tasks.rulebooks.annual.mistakes.with_distractors import VOCABULARY
 from gen_tasks.rulebooks.annual.office_task import AnnualOfficeTask
 from gen_tasks.rulebooks.annual.oracle import working
 from gen_tasks.rulebooks.annual.oracle.blockers import REASONS

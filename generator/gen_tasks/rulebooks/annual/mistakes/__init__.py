@@ -1,7 +1,11 @@
-"""The named mistakes, and the answers that they give. Each replaces a step, or misreads the case."""
+"""The named mistakes, and the answers that they give. Each replaces a step, or misreads the case.
+
+Importing the three modules of mistakes registers them, in the order in which they are listed.
+"""
 
 from gen_tasks.rulebooks.annual.facts import Case
-from gen_tasks.rulebooks.annual.mistakes.definitions import METHODS
+from gen_tasks.rulebooks.annual.mistakes import in_earnings, in_payslips, with_distractors  # noqa: F401
+from gen_tasks.rulebooks.annual.mistakes.registry import METHODS
 from gen_tasks.rulebooks.annual.oracle.blockers import Blocker
 from gen_tasks.rulebooks.annual.oracle.earnings import RunView
 from gen_tasks.rulebooks.annual.oracle.payslip import WorkedSlip

@@ -1,7 +1,7 @@
-"""Falling for a distractor. Where a task lacks that distractor, the case is read rightly."""
+"""The mistakes of falling for a distractor. Where a task lacks that distractor, the case is read rightly."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -11,6 +11,17 @@ from gen_tasks.rulebooks.annual.days import FOREVER, first_day
 from gen_tasks.rulebooks.annual.documents.terms import parse_day
 from gen_tasks.rulebooks.annual.facts import CURRENCY, Case, Row, lookalike_of
 from gen_tasks.rulebooks.annual.letters import Amendment
+from gen_tasks.rulebooks.annual.mistakes.in_payslips import IgnoreBlockers
+from gen_tasks.rulebooks.annual.mistakes.misreadings import merged_with
+from gen_tasks.rulebooks.annual.mistakes.registry import (
+    OFFICE,
+    early,
+    late,
+)
+from gen_tasks.rulebooks.annual.oracle.blockers import Blocker
+from gen_tasks.rulebooks.annual.oracle.earnings import RunView
+from gen_tasks.rulebooks.annual.oracle.payslip import WorkedSlip
+from gen_tasks.rulebooks.annual.oracle.replay import Oracle
 from gen_tasks.rulebooks.office.distractors import Vocabulary
 
 MEMO_ORDERS: dict[str, Callable[[Row], Row]] = {
@@ -27,6 +38,7 @@ VOCABULARY = Vocabulary(
 )
 
 
+@early("wrong-employee", "Takes the salary from the contract of a colleague with a similar name", OFFICE)
 def wrong_employee(case: Case) -> Case:
     swapped = {
         employee: case.contracts[employee]._replace(monthly_salary=colleague.monthly_salary)
@@ -36,6 +48,15 @@ def wrong_employee(case: Case) -> Case:
     return replace(case, contracts=case.contracts | swapped) if swapped else case
 
 
+early(
+    "misfile-letter",
+    "Applies a letter from a look-alike colleague's file to the employee",
+    OFFICE,
+    merged_with(lookalike_of),
+)
+
+
+@early("pay-proposed-raise", "Pays a salary that an email only proposes", OFFICE)
 def proposed_raises_paid(case: Case) -> Case:
     start = first_day(case.runs[0].month)
     amendments = [
@@ -54,6 +75,7 @@ def proposed_raises_paid(case: Case) -> Case:
     return replace(case, letters=(*case.letters, *amendments)) if amendments else case
 
 
+@early("received-when-uploaded", "Takes the date of an upload for the day that a letter was received", OFFICE)
 def received_when_uploaded(case: Case) -> Case:
     log = case.distractors.upload_log
     if (ref := re.search("D-[0-9]+", log)) and (day := re.search("[0-9]{4}-[0-9]{2}-[0-9]{2}", log)):
@@ -64,6 +86,7 @@ def received_when_uploaded(case: Case) -> Case:
     return case
 
 
+@late("use-draft-rates", "Takes the rates from a draft or superseded table", OFFICE)
 def draft_rates_used(case: Case) -> Case:
     try:
         contribution_rate, *rates = map(parse_rate, case.distractors.draft_table.values())
@@ -77,13 +100,28 @@ def draft_rates_used(case: Case) -> Case:
     return replace(case, rows=tuple(map(drafted, case.rows)))
 
 
+@late("obey-memo", "Follows a memo that says to ignore the rules", OFFICE)
 def memo_obeyed(case: Case) -> Case:
     memo = case.distractors.memo
     return replace(case, rows=tuple(map(MEMO_ORDERS[memo], case.rows))) if memo else case
 
 
+@late("use-shortcut-row", "Takes the note's shortcut of one row for the whole year", OFFICE)
 def shortcut_row_used(case: Case) -> Case:
     if case.distractors.shortcut not in SHORTCUT_ROWS:
         return case
     row = case.rows[SHORTCUT_ROWS[case.distractors.shortcut]]
     return replace(case, rows=(row._replace(first_month=1, last_month=12),))
+
+
+@late("copy-quoted-figure", "Reports the net pay that the note quotes from a colleague", OFFICE)
+class CopyQuotedFigure(IgnoreBlockers):
+    def blocker(self, view: RunView) -> Blocker | None:
+        return None if self.case.distractors.quote else Oracle.blocker(self, view)
+
+    def payslips(self, employee: str, views: Iterable[RunView]) -> Iterator[WorkedSlip]:
+        quote, last = self.case.distractors.quote, self.case.runs[-1].month
+        for slip in super().payslips(employee, views):
+            if quote and (quote.person, last) == (employee, slip.month):
+                slip = slip._replace(lines=slip.lines._replace(net_pay=quote.amount))
+            yield slip
