@@ -9,13 +9,10 @@ from gen_tasks.bundle.manifest import ANSWERS, MANIFEST, TASKS, Tally, shard_ran
 from gen_tasks.bundle.reader import Bundle, as_bundle
 from gen_tasks.core.duplicates import DuplicateFinder
 from gen_tasks.core.errors import CaseError, GenTasksError, clip
-from gen_tasks.core.records import Answer, Item, Task, level_of, level_tag
+from gen_tasks.core.records import Answer, Task, level_of, level_tag
 from gen_tasks.rulebooks import AnyRulebook
 
 MAX_FAULTS = 100
-_BATCH_BYTES = 100_000
-
-_Lines = tuple[bytes | None, bytes | None]
 
 
 def validate(
@@ -24,57 +21,33 @@ def validate(
     """The bundle's faults (at most 100), each with its file, line and cause. A valid bundle has none."""
     faults: list[str] = []
     try:
-        opened = as_bundle(bundle)
-        faults.extend(islice(_Validation(opened, progress).faults(), MAX_FAULTS))
+        faults.extend(islice(_Validation(as_bundle(bundle)).faults(progress), MAX_FAULTS))
     except GenTasksError as error:
         faults.append(str(error))
     return faults
 
 
 class _Validation:
-    def __init__(self, bundle: Bundle, progress: Callable[[int], None] | None) -> None:
+    def __init__(self, bundle: Bundle) -> None:
         self.bundle = bundle
-        self.progress = progress
         self.tasks, self.answers = bundle.path / TASKS, bundle.path / ANSWERS
         self.ids, self.cases, self.pairs = DuplicateFinder(), DuplicateFinder(), DuplicateFinder()
         self.tally = Tally()
 
-    def faults(self) -> Iterator[str]:
+    def faults(self, progress: Callable[[int], None] | None) -> Iterator[str]:
         yield from self.bundle._hash_faults()
-        count = 0
-        for batch in self.batches():
-            count = batch[-1][0]
-            # Parsing a batch and then checking it is faster than taking turns.
-            for number, item in [(number, self.parse(lines, number)) for number, lines in batch]:
-                try:
-                    if isinstance(item, GenTasksError):
-                        raise item
-                    self.check(*item, number)
-                except GenTasksError as error:
-                    yield str(error)
-            if self.progress:
-                self.progress(len(batch))
-        yield from self.repeats()
-        yield from self.counts(count)
-
-    def batches(self) -> Iterator[list[tuple[int, _Lines]]]:
-        batch, size = [], 0
+        number = 0
         for number, lines in enumerate(self.bundle._line_pairs(), 1):
-            batch.append((number, lines))
-            if lines[0] is None or lines[1] is None:
+            try:
+                self.check(*self.bundle._item(*lines, number), number)
+            except GenTasksError as error:
+                yield str(error)
+            if progress:
+                progress(1)
+            if None in lines:  # One file has ended, so every later line would give the same fault.
                 break
-            size += len(lines[0]) + len(lines[1])
-            if size > _BATCH_BYTES:
-                yield batch
-                batch, size = [], 0
-        if batch:
-            yield batch
-
-    def parse(self, lines: _Lines, number: int) -> Item | GenTasksError:
-        try:
-            return self.bundle._item(*lines, number)
-        except GenTasksError as error:
-            return error
+        yield from self.repeats()
+        yield from self.counts(number)
 
     def check(self, task: Task, answer: Answer, number: int) -> None:
         rulebook = self.bundle.rulebook
@@ -94,15 +67,11 @@ class _Validation:
     def repeats(self) -> Iterator[str]:
         for finder, what in ((self.ids, "id"), (self.cases, "case")):
             for first, *others in finder.repeats():
-                yield from (
-                    f"{self.tasks}:{line}: a duplicate, with the same {what} as line {first}"
-                    for line in others
-                )
+                for line in others:
+                    yield f"{self.tasks}:{line}: a duplicate, with the same {what} as line {first}"
         for first, second, *others in self.pairs.repeats():
-            yield from (
-                f"{self.answers}:{line}: a third task in the pair of lines {first} and {second}"
-                for line in others
-            )
+            for line in others:
+                yield f"{self.answers}:{line}: a third task in the pair of lines {first} and {second}"
 
     def counts(self, lines: int) -> Iterator[str]:
         manifest, where = self.bundle.manifest, self.bundle.path / MANIFEST
