@@ -71,9 +71,9 @@ def test_the_version_reaches_the_sampler(second_version, monkeypatch):
 
 def test_a_new_tag_leaves_stored_bundles_valid_and_a_false_one_does_not(monkeypatch):
     tags = Monthly.tags
-    monkeypatch.setattr(Monthly, "tags", lambda self, case: ["added:later", *tags(self, case)])
+    monkeypatch.setattr(Monthly, "tags", lambda self, case: ["added:later", *tags(case)])
     assert validate(RELEASE / "bundles/own-template") == []
-    monkeypatch.setattr(Monthly, "tags", lambda self, case: tags(self, case)[1:])
+    monkeypatch.setattr(Monthly, "tags", lambda self, case: tags(case)[1:])
     assert "the tags are not those of the case" in validate(RELEASE / "bundles/own-template")[0]
 
 

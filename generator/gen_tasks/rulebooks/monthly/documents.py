@@ -29,24 +29,15 @@ _COLUMN_READERS = [
     for column in Row._fields
 ]
 _columns = itemgetter(*Row._fields)
-_read_month = lru_cache(maxsize=256)(parse_month)
 
 
 def write_record(case: Case) -> Json:
     record: Json = {}
-    nulls = case.nulls
-    if case.gross_pay is not None:
-        record["gross_pay"] = format_money(case.gross_pay)
-    elif "gross_pay" in nulls:
-        record["gross_pay"] = None
-    if case.payroll_month is not None:
-        record["payroll_month"] = format_month(case.payroll_month)
-    elif "payroll_month" in nulls:
-        record["payroll_month"] = None
-    if case.allowed_deduction is not None:
-        record["allowed_deduction"] = format_money(case.allowed_deduction)
-    elif "allowed_deduction" in nulls:
-        record["allowed_deduction"] = None
+    for name in RECORD_FIELDS:
+        if (value := getattr(case, name)) is not None:
+            record[name] = format_month(value) if name == "payroll_month" else format_money(value)
+        elif name in case.nulls:
+            record[name] = None
     return record
 
 
@@ -116,15 +107,13 @@ def read_case(documents: Iterable[Json], rows: tuple[Row, Row], ask: str | None)
     gross, month, deduction = map(record.get, RECORD_FIELDS)
     case = Case(
         rows,
-        None if month is None else _read_month(month, "payroll_month"),
+        None if month is None else parse_month(month, "payroll_month"),
         None if gross is None else parse_money(gross, "gross_pay"),
         None if deduction is None else parse_money(deduction, "allowed_deduction"),
         None if contract is None else parse_money(contract["gross_pay"], "contract_gross_pay"),
         _read_amendment(by_kind["amendment"]) if "amendment" in by_kind else None,
         ask,
-        tuple(name for name in RECORD_FIELDS if record.get(name, "") is None)
-        if None in record.values()
-        else (),
+        tuple(name for name in RECORD_FIELDS if record.get(name, "") is None),
     )
     if cause := defect(case):
         raise CaseError(cause)
@@ -134,6 +123,6 @@ def read_case(documents: Iterable[Json], rows: tuple[Row, Row], ask: str | None)
 def _read_amendment(document: Json) -> Amendment:
     return Amendment(
         parse_money(document["gross_pay"], "the amendment's gross_pay"),
-        _read_month(document["effective_month"], "the amendment's effective_month"),
+        parse_month(document["effective_month"], "the amendment's effective_month"),
         document["approved"],
     )

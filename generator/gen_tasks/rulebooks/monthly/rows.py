@@ -20,9 +20,8 @@ _COLUMNS = [range(domain.low, domain.high + 1, domain.step) for domain in ROW_DO
 def _table(*positions: int) -> list[tuple[tuple[int, ...], int]]:
     """Every combination of these columns' ordinary values, with its part of the row's hash."""
     hashes = [[number_hash(position, number) for number in _COLUMNS[position]] for position in positions]
-    return list(
-        zip(product(*(_COLUMNS[position] for position in positions)), map(sum, product(*hashes)), strict=True)
-    )
+    values = product(*(_COLUMNS[position] for position in positions))
+    return list(zip(values, map(sum, product(*hashes)), strict=True))
 
 
 # An ordinary row is one entry of each table, which is far quicker than seven draws and a test of its split.
@@ -77,10 +76,8 @@ class RowSampler:
             if row.rate >= RATE_UNIT:
                 raise Redraw("a row's contribution rate is not below 1")  # or no gross could be solved for
             if f"{name}.upper_rate" not in self.given:
-                known = sum(starmap(number_hash, enumerate(row[:-1])))
-                return Row._make(
-                    row[:-1] + drawn.draws.pick(_LASTS[(self.split_index - known) % len(SPLITS)])
-                )
+                needed = self.split_index - sum(starmap(number_hash, enumerate(row[:-1])))
+                return Row._make(row[:-1] + drawn.draws.pick(_LASTS[needed % len(SPLITS)]))
             if self.pinned[name] or split_of(row) == self.split:
                 return row
         raise Redraw(f"the row belongs to another split than {self.split}; leave more of its numbers free")

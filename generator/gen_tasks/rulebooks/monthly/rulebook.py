@@ -4,12 +4,8 @@ from collections.abc import Hashable, Mapping
 
 from gen_tasks.core import schema
 from gen_tasks.core.records import Reply, Task
-from gen_tasks.rulebooks.base import Renderer, Retrieval, Rulebook, Step
-from gen_tasks.rulebooks.monthly import (
-    distractor_mistakes,  # noqa: F401 (registers them)
-    documents,
-    working,
-)
+from gen_tasks.rulebooks.base import Renderer, Retrieval, Rulebook
+from gen_tasks.rulebooks.monthly import distractor_mistakes, documents, working  # noqa: F401 (adds mistakes)
 from gen_tasks.rulebooks.monthly.case import Case, differences
 from gen_tasks.rulebooks.monthly.constraints import compile_constraints
 from gen_tasks.rulebooks.monthly.mistakes import MISTAKEN_ORACLES, MISTAKES
@@ -34,6 +30,11 @@ class Monthly(Rulebook[Case]):
     reply_format = REPLY_FORMAT
     row_contents = "the months that it covers, and its rates and limits"
     max_decision_share = 0.6
+
+    explain = staticmethod(working.explain)
+    programs = staticmethod(working.programs)
+    tags = staticmethod(tags)
+    differences = staticmethod(differences)
 
     def sampler(self, variant: Variant, level: int | None, split: str) -> Sampler:
         return Sampler(compile_constraints(variant), split)
@@ -69,15 +70,6 @@ class Monthly(Rulebook[Case]):
     def solve(self, case: Case, mistake: str | None = None) -> Reply:
         return (ORACLE if mistake is None else MISTAKEN_ORACLES[mistake]).answer(case)
 
-    def explain(self, case: Case) -> list[Step]:
-        return working.explain(case)
-
-    def programs(self, case: Case) -> list[str]:
-        return working.programs(case)
-
-    def tags(self, case: Case) -> list[str]:
-        return tags(case)
-
     def rows(self, case: Case) -> list[tuple[int, ...]]:
         return [*case.rows]
 
@@ -86,9 +78,6 @@ class Monthly(Rulebook[Case]):
             return None
         right = ORACLE.answer(case)
         return Retrieval(case.ask, right["value"], self.solve(case, "wrong-row") == right)
-
-    def differences(self, case: Case, other: Case) -> list[str]:
-        return differences(case, other)
 
     def identity(self, case: Case) -> Hashable:
         return case[:-2]  # all but what office style adds

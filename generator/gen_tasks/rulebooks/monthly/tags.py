@@ -14,19 +14,10 @@ def tags(case: Case) -> list[str]:
     else:
         deduction = case.allowed_deduction
         taxable = gross - ORACLE.contribution(gross, row) - (deduction or 0)
-        found = [
-            "bracket:upper"
-            if taxable > row.upper
-            else "bracket:middle"
-            if taxable > row.free
-            else "bracket:zero",
-            "cap:binding" if gross > row.cap else "cap:open",
-            "deduction:none"
-            if not deduction
-            else "deduction:at-cap"
-            if deduction == row.deduction
-            else "deduction:some",
-        ]
+        bracket = "upper" if taxable > row.upper else "middle" if taxable > row.free else "zero"
+        cap = "binding" if gross > row.cap else "open"
+        deducted = "none" if not deduction else "at-cap" if deduction == row.deduction else "some"
+        found = [f"bracket:{bracket}", f"cap:{cap}", f"deduction:{deducted}"]
     differs = ORACLE.contract_differs(case)
     if case.contract_gross_pay is not None and gross is not None:
         found.append("contract:differs" if differs else "contract:matches")

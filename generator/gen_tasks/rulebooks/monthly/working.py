@@ -50,9 +50,8 @@ def _documents(case: Case) -> str | None:
     if contract is None:
         return "With no contract there is no difference, so the amendment plays no part."
     if contract == case.gross_pay:
-        return "The contract agrees with the record" + (
-            ", so the amendment plays no part." if amendment else "."
-        )
+        unused = ", so the amendment plays no part" if amendment else ""
+        return f"The contract agrees with the record{unused}."
     difference = f"The contract says {money(contract)} and the record {money(case.gross_pay)}."
     if amendment is None:
         return f"{difference} No amendment resolves that."

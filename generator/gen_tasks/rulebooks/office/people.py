@@ -62,10 +62,8 @@ def draw_others(pools: Pools, count: int, besides: Sequence[Person], draws: Draw
     for _ in range(count):
         for _ in range(50):
             person = draw_person(pools, draws)
-            if all(
-                person.first_name[:3] != other.first_name[:3] and person.number != other.number
-                for other in people
-            ):
+            start, number = person.first_name[:3], person.number
+            if all(start != other.first_name[:3] and number != other.number for other in people):
                 break
         people.append(person)
     return people[len(besides) :]

@@ -6,11 +6,11 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
-import orjson
 from faker import Faker
 from faker.config import AVAILABLE_LOCALES
 
 from gen_tasks.core.errors import one_of
+from gen_tasks.core.files import json_file
 
 _TRIES = 1500
 # Anything that could be taken for an amount, a table's bar or a slot of the grammar.
@@ -50,12 +50,9 @@ def _sort_word_lists(fake: Faker) -> None:
     for provider in fake.get_providers():
         for name in dir(type(provider)):
             words: Any = getattr(type(provider), name)
-            if "name" in name and isinstance(words, list | tuple | set | dict) and _all_text(words):
+            is_names = "name" in name and isinstance(words, list | tuple | set | dict)
+            if is_names and all(isinstance(word, str) for word in words):
                 setattr(provider, name, tuple(sorted(words)))
-
-
-def _all_text(words: Any) -> bool:
-    return all(isinstance(word, str) for word in words)
 
 
 def _pool(make: Callable[[], str], size: int) -> list[str]:
@@ -71,9 +68,7 @@ def _pool(make: Callable[[], str], size: int) -> list[str]:
 
 def _name_format(fake: Faker) -> str:
     """The order and spacing of the locale's own commonest format, such as family name first."""
-    provider: Any = next(
-        provider for provider in fake.get_providers() if hasattr(provider, "first_name_female")
-    )
+    provider: Any = next(one for one in fake.get_providers() if hasattr(one, "first_name_female"))
     own = next(iter(provider.formats))
     if not 0 <= own.find("{{last_name") < own.find("{{first_name"):
         return "{first} {last}"
@@ -81,6 +76,4 @@ def _name_format(fake: Faker) -> str:
 
 
 if __name__ == "__main__":
-    sys.stdout.buffer.write(
-        orjson.dumps(build_pools(sys.argv[1]), option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
-    )
+    sys.stdout.buffer.write(json_file(build_pools(sys.argv[1])))

@@ -74,10 +74,8 @@ class OfficeTask(ABC):
             yield "rate_table", {"lines": "\n".join(f"| {item} | {value} |" for item, value in table.items())}
         yield from (("email", values) for values in emails)
         if upload:
-            yield (
-                "upload_log",
-                upload if "day" in upload else upload | {"day": str(self.draws.between(1, 28))},
-            )
+            day = upload["day"] if "day" in upload else str(self.draws.between(1, 28))
+            yield "upload_log", upload | {"day": day}
         if memo:
             symbol = self.vocabulary.memo_orders[memo]
             yield "memo", {"order": self.grammar.compose(symbol, self.draws, self.values)}

@@ -35,7 +35,7 @@ def _rows(path: Path) -> Iterator[InputRow]:
 def imported_items(path: Path, rulebook: Rulebook[Case], texts: Mapping[str, str]) -> Iterator[Item]:
     """The good rows. After the last of them, it raises if any row was bad."""
     render = rulebook.renderer(texts, None)
-    faults: list[tuple[int, str]] = []
+    faults: dict[int, str] = {}
     lines: list[int] = []
     cases = DuplicateFinder()
     for index, (line, content) in enumerate(_rows(path)):
@@ -47,14 +47,13 @@ def imported_items(path: Path, rulebook: Rulebook[Case], texts: Mapping[str, str
             expected = rulebook.solve(case)
             check_ground_truth(content, expected)
         except CaseError as error:
-            faults.append((index, str(error)))
+            faults[index] = str(error)
             continue
         cases.add(rulebook.identity(case), index)
         # From the case alone, so that a case keeps its id when rows are added around it.
         task = render(case, "", b"")
-        task_id = hashlib.sha256(
-            repr((case.ask, task["documents"], task["references"])).encode()
-        ).hexdigest()[:16]
+        facts = repr((case.ask, task["documents"], task["references"]))
+        task_id = hashlib.sha256(facts.encode()).hexdigest()[:16]
         kind = _KINDS[expected["decision"]]
         yield Item(
             render(case, task_id, b""),
@@ -71,9 +70,7 @@ def imported_items(path: Path, rulebook: Rulebook[Case], texts: Mapping[str, str
     _refuse_bad_rows(path, lines, faults, cases)
 
 
-def _refuse_bad_rows(
-    path: Path, lines: list[int], faults: list[tuple[int, str]], cases: DuplicateFinder
-) -> None:
+def _refuse_bad_rows(path: Path, lines: list[int], faults: dict[int, str], cases: DuplicateFinder) -> None:
     """`faults` and `cases` give rows by their index in `lines`."""
     if not lines:
         raise GenTasksError(f"{path} holds no cases")
@@ -81,10 +78,10 @@ def _refuse_bad_rows(
     numbered = any(line == following for line, following in pairwise(lines))
     for first, *others in cases.repeats():
         where = f"case {first + 1}" if numbered else f"on line {lines[first]}"
-        faults += [(other, f"the same case as {where}. Remove one") for other in others]
+        faults |= dict.fromkeys(others, f"the same case as {where}. Remove one")
     if faults:
         listed = "".join(
             f"\n{path}:{lines[index]}: {f'case {index + 1}: ' * numbered}{cause}"
-            for index, cause in sorted(faults)
+            for index, cause in sorted(faults.items())
         )
         raise GenTasksError(f"{many(len(faults), 'bad row')}, so nothing was written:{listed}")

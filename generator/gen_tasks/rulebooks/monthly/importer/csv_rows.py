@@ -120,9 +120,8 @@ def _case(names: list[str], row: list[str], line: int, conventions: cells.Conven
                 faults.append(f"{where} ({name}): {clip(cell)} {error}")
     for group in _TOGETHER:
         if not filled.isdisjoint(group) and (empty := [name for name in group if name not in filled]):
-            faults.append(
-                f"{', '.join(empty)} must be filled in too, since {min(filled.intersection(group))} is"
-            )
+            given = min(filled.intersection(group))
+            faults.append(f"{', '.join(empty)} must be filled in too, since {given} is")
     if faults or not filled:
         raise CaseError("; ".join(faults) or "the row has a label but no fact. Remove it, or fill it in")
     return case

@@ -15,30 +15,25 @@ from gen_tasks.rulebooks.monthly.importer.rows import InputRow
 _SPACE = re.compile(r"\s*")
 
 
-class _Reader:
-    """The standard library's parser, since it can keep a number's own digits and see a repeated key."""
+def _case_at(text: str, position: int) -> tuple[Json | CaseError, int]:
+    """The case and where it ends. Unlike orjson, `json` can keep a number's digits and see a repeated key."""
+    repeated = []
 
-    def __init__(self) -> None:
-        self._repeated: list[str] = []
-        self._decoder = json.JSONDecoder(parse_float=str, parse_int=str, object_pairs_hook=self._object)
-
-    def _object(self, pairs: list[tuple[str, Any]]) -> Json:
-        found = dict(pairs)
-        if len(found) < len(pairs):
-            self._repeated.append(Counter(key for key, _ in pairs).most_common(1)[0][0])
+    def to_object(pairs: list[tuple[str, Any]]) -> Json:
+        if len(found := dict(pairs)) < len(pairs):
+            repeated.append(Counter(key for key, _ in pairs).most_common(1)[0][0])
         return found
 
-    def case_at(self, text: str, position: int) -> tuple[Json | CaseError, int]:
-        self._repeated.clear()
-        try:
-            value, end = self._decoder.raw_decode(text, position)
-        except RecursionError:
-            raise json.JSONDecodeError("Nested too deeply", text, position) from None
-        if self._repeated:
-            return CaseError(f"repeated key {clip(self._repeated[0])}. Keep one"), end
-        return value if isinstance(value, dict) else CaseError(
-            "a case must be an object with a 'record'"
-        ), end
+    decoder = json.JSONDecoder(parse_float=str, parse_int=str, object_pairs_hook=to_object)
+    try:
+        value, end = decoder.raw_decode(text, position)
+    except RecursionError:
+        raise json.JSONDecodeError("Nested too deeply", text, position) from None
+    if repeated:
+        return CaseError(f"repeated key {clip(repeated[0])}. Keep one"), end
+    if not isinstance(value, dict):
+        return CaseError("a case must be an object with a 'record'"), end
+    return value, end
 
 
 def _invalid(error: json.JSONDecodeError) -> CaseError:
@@ -58,29 +53,27 @@ def json_rows(text: str, path: Path) -> Iterator[InputRow]:
 
 
 def _one_a_line(lines: list[str]) -> Iterator[InputRow]:
-    reader = _Reader()
     for number, line in enumerate(lines, 1):
         if text := line.lstrip("\ufeff").strip():
             try:
-                case, end = reader.case_at(text, 0)
-                yield (
-                    number,
-                    case if end == len(text) else CaseError("more text follows the case on this line"),
-                )
+                case, end = _case_at(text, 0)
+                if end < len(text):
+                    case = CaseError("more text follows the case on this line")
+                yield number, case
             except json.JSONDecodeError as error:
                 yield number, _invalid(error)
 
 
 def _spread_over_lines(text: str) -> Iterator[InputRow]:
     """An array, or indented objects one after another. A syntax error ends the reading."""
-    reader, position = _Reader(), _skip(text, 0)
+    position = _skip(text, 0)
     in_array = text.startswith("[", position)
     position = _skip(text, position + in_array)
     line, counted = 1, 0
     try:
         while not (text.startswith("]", position) if in_array else position == len(text)):
             line, counted = line + text.count("\n", counted, position), position
-            case, end = reader.case_at(text, position)
+            case, end = _case_at(text, position)
             yield line, case
             position = _skip(text, end)
             if in_array and text.startswith(",", position):

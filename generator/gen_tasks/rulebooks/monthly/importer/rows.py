@@ -64,6 +64,5 @@ def check_ground_truth(row: Json, expected: Reply) -> None:
         raise CaseError(f"ground_truth is malformed: {fault}")
     fields = REPLY_FORMAT.fields
     if fields(stated) != fields(expected) or citations(stated) != citations(expected):
-        raise CaseError(
-            f"ground_truth disagrees with the rulebook: {REPLY_FORMAT.disagreement(stated, expected)}"
-        )
+        difference = REPLY_FORMAT.disagreement(stated, expected)
+        raise CaseError(f"ground_truth disagrees with the rulebook: {difference}")
