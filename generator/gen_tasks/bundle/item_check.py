@@ -15,11 +15,8 @@ class ItemFault(NamedTuple):
 
 class ItemCheck:
     def __init__(self, rulebook: AnyRulebook) -> None:
-        self._schemas = (
-            rulebook.task_schema,
-            schema.load("answer"),
-            task_type_of(rulebook).reply_format.schema,
-        )
+        reply_schema = task_type_of(rulebook).reply_format.schema
+        self._schemas = rulebook.task_schema, schema.load("answer"), reply_schema
         self._accepts = tuple(one.accepts for one in self._schemas)
 
     def fault(self, task: Any, answer: Any) -> ItemFault | None:

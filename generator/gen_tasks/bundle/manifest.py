@@ -96,18 +96,13 @@ def digest_of(manifest: Manifest) -> str:
 def read_manifest(path: Path) -> Manifest:
     """The manifest at `path`, which is the file or its bundle's folder."""
     with file_errors("read", path):
-        file = _manifest_file(path)
+        if not path.exists():
+            what = "manifest" if path.suffix == ".json" else "bundle"
+            raise GenTasksError(f"{path} is not a {what}: it does not exist")
+        file = path / MANIFEST if path.is_dir() else path
+        if not file.exists():
+            inside = min(path.glob(f"[!.]*/{MANIFEST}"), default=None)
+            hint = f". Did you mean the bundles inside it, such as {inside.parent}?" if inside else ""
+            raise GenTasksError(f"{path} is not a bundle: it has no {MANIFEST}{hint}")
     manifest: Manifest = read_versioned(file, "manifest", FORMAT_VERSION)
     return manifest
-
-
-def _manifest_file(path: Path) -> Path:
-    file = path / MANIFEST if path.is_dir() else path
-    if not path.exists():
-        what = "manifest" if path.suffix == ".json" else "bundle"
-        raise GenTasksError(f"{path} is not a {what}: it does not exist")
-    if not file.exists():
-        inside = min(path.glob(f"[!.]*/{MANIFEST}"), default=None)
-        hint = f". Did you mean the bundles inside it, such as {inside.parent}?" if inside else ""
-        raise GenTasksError(f"{path} is not a bundle: it has no {MANIFEST}{hint}")
-    return file

@@ -21,14 +21,9 @@ def merge(
     ordered = _in_order([as_bundle(shard) for shard in shards])
     if any(shard.path.resolve() == Path(out).resolve() for shard in ordered):
         raise UsageError(f"{out} is one of the shards. Choose another --out")
-    first = ordered[0]
-    spec = BundleSpec(
-        first.rulebook.name,
-        first.rulebook_text,
-        first.manifest["recipe"],
-        None,
-        first.manifest.get("gen_tasks_version"),
-    )
+    first = ordered[0].manifest
+    version = first.get("gen_tasks_version")
+    spec = BundleSpec(first["rulebook"], ordered[0].rulebook_text, first["recipe"], None, version)
     return write_bundle(Path(out), spec, _chunks(ordered), force)
 
 
@@ -56,11 +51,8 @@ def _in_order(bundles: list[Bundle]) -> list[Bundle]:
             raise GenTasksError(f"shard {shard['index']}/{total} is repeated: {twin} and {bundle.path}")
         by_index[shard["index"]] = bundle
     if absent := total - len(by_index):
-        names = [
-            f"{index}/{total}"
-            for index in range(1, min(total, len(by_index) + 10) + 1)
-            if index not in by_index
-        ]
+        listed = range(1, min(total, len(by_index) + 10) + 1)
+        names = [f"{index}/{total}" for index in listed if index not in by_index]
         more = f" and {absent - len(names)} more" if absent > len(names) else ""
         raise GenTasksError(f"missing shard {', '.join(names)}{more}")
     return [by_index[index] for index in sorted(by_index)]
@@ -70,8 +62,6 @@ def _chunks(shards: list[Bundle]) -> Iterator[Chunk]:
     nothing = Tally().counts()
     for shard in shards:
         shard.verify()
-        for tasks, answers in zip_longest(
-            blocks(shard.path / TASKS), blocks(shard.path / ANSWERS), fillvalue=b""
-        ):
-            yield Chunk(tasks, answers, nothing)
+        tasks, answers = blocks(shard.path / TASKS), blocks(shard.path / ANSWERS)
+        yield from (Chunk(*pair, nothing) for pair in zip_longest(tasks, answers, fillvalue=b""))
         yield Chunk(b"", b"", shard.manifest["counts"])

@@ -31,9 +31,9 @@ class Bundle(LazyItems):
             raise GenTasksError(f"{self.path} is a file. A bundle is a folder{hint}")
         self.manifest = read_manifest(self.path)
         recipe = self.manifest["recipe"]
-        self.rulebook = get_rulebook(
-            self.manifest["rulebook"], recipe["sampler_version"] if recipe else None, self.path
-        )
+        version = recipe["sampler_version"] if recipe else None
+        self.rulebook = get_rulebook(self.manifest["rulebook"], version, self.path)
+        self.split = recipe["split"] if recipe else None
         self._check = ItemCheck(self.rulebook)
 
     def __repr__(self) -> str:
@@ -50,11 +50,6 @@ class Bundle(LazyItems):
     def digest(self) -> str:
         """The bundle's hash: that of its manifest, which holds those of the other files."""
         return digest_of(self.manifest)
-
-    @property
-    def split(self) -> str | None:
-        recipe = self.manifest["recipe"]
-        return recipe["split"] if recipe else None
 
     def __len__(self) -> int:
         return self.manifest["counts"]["tasks"]
@@ -99,11 +94,9 @@ class Bundle(LazyItems):
 
     def _hash_faults(self) -> Iterator[str]:
         for name, expected in self.manifest["files"].items():
-            if sha256_of(self.path / name) != expected:
-                crlf = (
-                    " (it has Windows line ends)" if b"\r\n" in read_bytes(self.path / name, 1 << 16) else ""
-                )
-                yield f"{self.path / name}: its SHA-256 is not the manifest's, so it was changed{crlf}"
+            if sha256_of(file := self.path / name) != expected:
+                crlf = " (it has Windows line ends)" if b"\r\n" in read_bytes(file, 1 << 16) else ""
+                yield f"{file}: its SHA-256 is not the manifest's, so it was changed{crlf}"
 
     @cached_property
     def _offsets(self) -> dict[str, Sequence[int]]:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import orjson
 
-from gen_tasks.bundle import manifest as manifests
+from gen_tasks.bundle import manifest
 from gen_tasks.bundle.item_check import ItemCheck
-from gen_tasks.bundle.manifest import ANSWERS, BUNDLE_FILES, CANARY, MANIFEST, RULEBOOK_TEXT, TASKS, Manifest
+from gen_tasks.bundle.manifest import ANSWERS, BUNDLE_FILES, MANIFEST, RULEBOOK_TEXT, TASKS, Manifest
 from gen_tasks.bundle.reader import Bundle
 from gen_tasks.core import schema
 from gen_tasks.core.errors import GenTasksError
@@ -25,7 +25,7 @@ class Chunk(NamedTuple):
 
     tasks: bytes
     answers: bytes
-    counts: manifests.Counts
+    counts: manifest.Counts
 
 
 class BundleSpec(NamedTuple):
@@ -33,24 +33,21 @@ class BundleSpec(NamedTuple):
 
     rulebook: str
     rulebook_text: str
-    recipe: manifests.Recipe | None = None
-    shard: manifests.Shard | None = None
+    recipe: manifest.Recipe | None = None
+    shard: manifest.Shard | None = None
     gen_tasks_version: str | None = VERSION  # a bundle that is made again keeps its own, or its lack of one
 
 
 def encode(items: Iterable[Item], rulebook: AnyRulebook) -> Chunk:
     check = ItemCheck(rulebook)
-    tasks, answers, tally = bytearray(), bytearray(), manifests.Tally()
+    tasks, answers, tally = bytearray(), bytearray(), manifest.Tally()
     for task, answer in items:
+        scenario = answer["scenario"]
         if fault := check.fault(task, answer):
-            raise GenTasksError(
-                f"scenario {answer['scenario']!r} breaks the {fault.schema_name} schema: {fault.cause}"
-            )
+            raise GenTasksError(f"scenario {scenario!r} breaks the {fault.schema_name} schema: {fault.cause}")
         line = orjson.dumps(task, option=orjson.OPT_APPEND_NEWLINE)
         if len(line) > MAX_LINE_BYTES:
-            raise GenTasksError(
-                f"a task of scenario {answer['scenario']!r} is over the limit of 16 MiB a line"
-            )
+            raise GenTasksError(f"a task of scenario {scenario!r} is over the limit of 16 MiB a line")
         # Copied at once: orjson's results hold spare room, and a list of them is slow to allocate.
         tasks += line
         answers += orjson.dumps(answer, option=orjson.OPT_APPEND_NEWLINE)
@@ -63,17 +60,15 @@ def write_bundle(
 ) -> Bundle:
     with staged(out) as stage:
         replaces = check_target(out, spec, force)
-        manifest = _fill(stage, spec, chunks)
-        if must_equal is not None and manifest != must_equal:
-            names = [
-                name for name, digest in manifest["files"].items() if must_equal["files"][name] != digest
-            ]
+        new = _fill(stage, spec, chunks)
+        if must_equal is not None and new != must_equal:
+            names = [name for name, digest in new["files"].items() if must_equal["files"][name] != digest]
             raise GenTasksError(
                 f"the regenerated {' and '.join(names) or 'counts'} do not match the manifest, so nothing "
                 "was written. The manifest was edited, or an oracle has since been corrected"
             )
         if replaces and not force:
-            _require_same(out, manifest)
+            _require_same(out, new)
         else:
             publish(stage, out, replaces)
     return Bundle(out)
@@ -82,7 +77,7 @@ def write_bundle(
 def _fill(stage: Path, spec: BundleSpec, chunks: Iterable[Chunk]) -> Manifest:
     text = spec.rulebook_text.encode()
     (stage / RULEBOOK_TEXT).write_bytes(text)
-    tasks_hash, answers_hash, tally = hashlib.sha256(), hashlib.sha256(), manifests.Tally()
+    tasks_hash, answers_hash, tally = hashlib.sha256(), hashlib.sha256(), manifest.Tally()
     with (stage / TASKS).open("wb") as tasks, (stage / ANSWERS).open("wb") as answers:
         for chunk in chunks:
             tasks.write(chunk.tasks)
@@ -90,10 +85,10 @@ def _fill(stage: Path, spec: BundleSpec, chunks: Iterable[Chunk]) -> Manifest:
             tasks_hash.update(chunk.tasks)
             answers_hash.update(chunk.answers)
             tally.add(chunk.counts)
-    manifest: Manifest = {
-        "format_version": manifests.FORMAT_VERSION,
+    new: Manifest = {
+        "format_version": manifest.FORMAT_VERSION,
         "gen_tasks_version": spec.gen_tasks_version or "",
-        "canary": CANARY,
+        "canary": manifest.CANARY,
         "rulebook": spec.rulebook,
         "shard": spec.shard,
         "counts": tally.counts(),
@@ -105,10 +100,10 @@ def _fill(stage: Path, spec: BundleSpec, chunks: Iterable[Chunk]) -> Manifest:
         "recipe": spec.recipe,
     }
     if spec.gen_tasks_version is None:
-        del manifest["gen_tasks_version"]
-    schema.require("manifest", manifest, "the new manifest")
-    (stage / MANIFEST).write_bytes(json_file(manifest))
-    return manifest
+        del new["gen_tasks_version"]
+    schema.require("manifest", new, "the new manifest")
+    (stage / MANIFEST).write_bytes(json_file(new))
+    return new
 
 
 def check_target(out: Path, spec: BundleSpec, force: bool) -> tuple[str, ...]:
@@ -117,30 +112,18 @@ def check_target(out: Path, spec: BundleSpec, force: bool) -> tuple[str, ...]:
         return ()
     if not out.is_dir():
         raise GenTasksError(f"{out} is a file, not a folder. Choose another --out")
-    if _holds_bundle(out):
-        for name in BUNDLE_FILES:
-            if (out / name).is_dir():
-                raise _in_the_way(out / name)
-        if not force:
-            _require_same_recipe(out, spec)
-        return BUNDLE_FILES
-    for name in BUNDLE_FILES:
-        if (out / name).exists():
-            raise _in_the_way(out / name)
-    if not force:
+    # The canary is enough to tell, so that --force can replace a damaged bundle too.
+    is_bundle = (out / MANIFEST).is_file() and manifest.CANARY.encode() in read_bytes(out / MANIFEST, 1 << 20)
+    for path in (out / name for name in BUNDLE_FILES):
+        if path.is_dir() or (path.exists() and not is_bundle):
+            raise GenTasksError(
+                f"{path} is not a bundle's file, so even --force leaves it. Move it, or choose another --out"
+            )
+    if is_bundle and not force:
+        _require_same_recipe(out, spec)
+    elif not force:
         refuse_other_files(out)
-    return ()
-
-
-def _holds_bundle(folder: Path) -> bool:
-    """Going by the canary, so that a damaged bundle can still be replaced."""
-    return (folder / MANIFEST).is_file() and CANARY.encode() in read_bytes(folder / MANIFEST, 1024 * 1024)
-
-
-def _in_the_way(path: Path) -> GenTasksError:
-    return GenTasksError(
-        f"{path} is not a bundle's file, so even --force leaves it. Move it, or choose another --out"
-    )
+    return BUNDLE_FILES if is_bundle else ()
 
 
 def _different(out: Path, what: str = "different") -> GenTasksError:
@@ -149,16 +132,16 @@ def _different(out: Path, what: str = "different") -> GenTasksError:
 
 def _require_same_recipe(out: Path, spec: BundleSpec) -> None:
     try:
-        existing = manifests.read_manifest(out)
+        existing = manifest.read_manifest(out)
     except GenTasksError:
         raise _different(out, "damaged") from None
     if (existing["recipe"], existing["shard"]) != (spec.recipe, spec.shard):
         raise _different(out)
 
 
-def _require_same(out: Path, manifest: Manifest) -> None:
+def _require_same(out: Path, new: Manifest) -> None:
     existing = Bundle(out)
-    if existing.digest != manifests.digest_of(manifest):
+    if existing.digest != manifest.digest_of(new):
         raise _different(out)
     try:
         existing.verify()

@@ -2,11 +2,11 @@
 
 import hashlib
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from math import inf
 from pathlib import Path
-from typing import Any
+from typing import Any, AnyStr
 
 import orjson
 
@@ -48,27 +48,23 @@ def read_user_text(path: Path, max_bytes: int = -1) -> str:
     return str(best).replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _too_long(path: Path, number: int) -> GenTasksError:
-    return GenTasksError(f"{path}:{number}: the line is over the limit of 16 MiB")
+def _within_limit(lines: Iterable[AnyStr], path: Path) -> Iterator[AnyStr]:
+    for number, line in enumerate(lines, 1):
+        if len(line) > MAX_LINE_BYTES:
+            raise GenTasksError(f"{path}:{number}: the line is over the limit of 16 MiB")
+        yield line
 
 
 def text_lines(text: str, path: Path) -> list[str]:
     """Not `splitlines`, which also breaks at characters that JSON strings and cells may hold."""
-    lines = text.split("\n")
-    for number, line in enumerate(lines, 1):
-        if len(line) > MAX_LINE_BYTES:
-            raise _too_long(path, number)
-    return lines
+    return list(_within_limit(text.split("\n"), path))
 
 
 def raw_lines(path: Path, offset: int = 0) -> Iterator[bytes]:
     """The lines of one of our own files, as they were hashed."""
     with opened(path) as file:
         file.seek(offset)
-        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES + 1), b""), 1):
-            if len(line) > MAX_LINE_BYTES:
-                raise _too_long(path, number)
-            yield line
+        yield from _within_limit(iter(lambda: file.readline(MAX_LINE_BYTES + 1), b""), path)
 
 
 def sha256_of(path: Path) -> str:

@@ -86,8 +86,8 @@ class Template:
 
 
 @lru_cache(maxsize=1024)  # A command, or a stream that changes its mix, asks for the same one many times.
-def parse_template(name: str, text: str, file: str) -> Template:
-    source = read_yaml(text, file)
+def parse_template(name: str, text: str, file: str = "") -> Template:
+    source = read_yaml(text, file or f"{name}.yaml")
     if not isinstance(source.data, dict):
         raise source.place().error("a template is a set of keys, at least 'title' and 'expect'")
     if fault := schema.load("template").fault(source.data):
@@ -172,9 +172,8 @@ def _values(source: Source, path: KeyPath, prefix: str = "") -> dict[str, Value]
         else:
             found = {prefix + key: Value((value,) if isinstance(value, str) else tuple(value), place)}
         for fact in found.keys() & values.keys():
-            raise place.error(
-                f"repeated fact {clip(fact)}, first on line {values[fact].place.line}. Keep one"
-            )
+            first = values[fact].place.line
+            raise place.error(f"repeated fact {clip(fact)}, first on line {first}. Keep one")
         values |= found
     return values
 

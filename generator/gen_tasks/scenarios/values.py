@@ -128,9 +128,8 @@ def _choice(text: str, domain: Domain, domains: Mapping[str, Domain], known: lis
 def _check_reach(text: str, low: int, high: int, scale: Scale) -> None:
     if high < scale.lowest or low > scale.highest:
         hint = ". A range is written X .. Y" if " - " in text else ""
-        raise CaseError(
-            f"{clip(text)} is too {'low' if high < scale.lowest else 'high'} for {scale.name}{hint}"
-        )
+        side = "low" if high < scale.lowest else "high"
+        raise CaseError(f"{clip(text)} is too {side} for {scale.name}{hint}")
 
 
 def _term(text: str, domain: Domain, domains: Mapping[str, Domain], known: list[str]) -> Term:

@@ -21,11 +21,8 @@ class Share(NamedTuple):
     @property
     def cycle(self) -> Sequence[VerifiedSampler]:
         """The fewest cases that always give as many tasks: any one, unless only some have twins."""
-        return (
-            self.samplers
-            if len({sampler.variant.size for sampler in self.samplers}) > 1
-            else self.samplers[:1]
-        )
+        sizes = {sampler.variant.size for sampler in self.samplers}
+        return self.samplers if len(sizes) > 1 else self.samplers[:1]
 
     @property
     def cycle_tasks(self) -> int:
@@ -44,9 +41,7 @@ class Blocks:
     def __init__(self, shares: Sequence[Share], key: bytes) -> None:
         self._key = key
         cycles = [share.weight / share.cycle_tasks for share in shares]
-        scale = Fraction(
-            lcm(*(part.denominator for part in cycles)), gcd(*(part.numerator for part in cycles))
-        )
+        scale = Fraction(lcm(*(n.denominator for n in cycles)), gcd(*(n.numerator for n in cycles)))
         self.size = int(scale * sum(share.weight for share in shares))
         if self.size > MAX_BLOCK:
             raise UsageError(
@@ -63,7 +58,7 @@ class Blocks:
                 self._places += [(len(self._slots), member) for member in range(size)]
                 self._slots.append(_Slot(share.samplers, turn, per_block))
 
-    def order(self, number: int) -> list[tuple[int, int]]:
+    def layout(self, number: int) -> list[tuple[int, int]]:
         """For each place in deck `number`: the hand, and 0 for its first task or 1 for the twin."""
         return Draws(self._key, f"deck {number}").shuffled(self._places)
 

@@ -15,10 +15,9 @@ _SUFFIXES = (".yaml", ".yml")
 
 
 def built_in(rulebook: AnyRulebook) -> dict[str, Template]:
+    shown = f"templates/{rulebook.name}"
     return {
-        path.stem: parse_template(
-            path.stem, path.read_text("utf-8"), f"templates/{rulebook.name}/{path.name}"
-        )
+        path.stem: parse_template(path.stem, path.read_text("utf-8"), f"{shown}/{path.name}")
         for path in sorted(rulebook.folder.glob("*.yaml"))
     }
 
@@ -26,7 +25,7 @@ def built_in(rulebook: AnyRulebook) -> dict[str, Template]:
 def own(folder: Path, rulebook: AnyRulebook) -> dict[str, Template]:
     """The user's templates for `rulebook`, from a folder and those below it, or from one file."""
     found: dict[str, Template] = {}
-    taken = built_in(rulebook)
+    owners = dict.fromkeys(built_in(rulebook), "a built-in scenario")
     for path in _template_files(folder):
         # Text pasted from a web page has no-break spaces, which YAML does not count as indentation.
         text = read_user_text(path, _MAX_FILE_BYTES).replace("\xa0", " ")
@@ -39,11 +38,10 @@ def own(folder: Path, rulebook: AnyRulebook) -> dict[str, Template]:
         template.check_levels(rulebook.levels)
         if not template.name.isprintable() or "=" in template.name:
             raise GenTasksError(f"{clip(str(path))}: a scenario's name cannot hold '=' or control characters")
-        if template.name in found or template.name in taken:
-            other = (
-                found[template.name].rulebook.place.file if template.name in found else "a built-in scenario"
-            )
+        if template.name in owners:
+            other = owners[template.name]
             raise GenTasksError(f"{path}: {other} has the name {template.name!r} too. Rename the file")
+        owners[template.name] = str(path)
         found[template.name] = template
     if not found:
         raise GenTasksError(
@@ -83,7 +81,5 @@ def texts(rulebook: AnyRulebook, style: str) -> dict[str, str]:
     folders = [rulebook.folder / "text"]
     if style == "office":
         folders += [TEMPLATES / "office" / "text", rulebook.folder / "office"]
-    paths = [
-        path for folder in folders for path in sorted(folder.glob("*")) if path.suffix in (".md", ".yaml")
-    ]
-    return {path.name: path.read_text("utf-8") for path in paths}
+    paths = [path for folder in folders for path in sorted(folder.glob("*"))]
+    return {path.name: path.read_text("utf-8") for path in paths if path.suffix in (".md", ".yaml")}

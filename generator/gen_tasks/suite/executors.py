@@ -3,7 +3,8 @@
 import multiprocessing
 import signal
 import time
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
@@ -22,6 +23,15 @@ class Workers(NamedTuple):
     submit: Callable[[Callable[[], Any]], Future[Any]]
     width: int
     check: Callable[[], None] = lambda: None  # raises if waiting has become hopeless
+
+    def in_order(self, jobs: Iterable[Callable[[], T]]) -> Iterator[T]:
+        """Only a few jobs are submitted ahead, so that finished results do not pile up."""
+        window: deque[Future[T]] = deque()
+        for job in jobs:
+            window.append(self.submit(job))
+            if len(window) > 3 * self.width:
+                yield self.result(window.popleft())
+        yield from map(self.result, window)
 
     def result(self, future: Future[T]) -> T:
         while not (future.cancelled() or wait([future], timeout=1).done):

@@ -52,13 +52,7 @@ def fingerprint(root: bytes, split: str) -> str | None:
 
 def suite_key(root: bytes, recipe: Recipe) -> bytes:
     """Count, style and wording are left out: suites that differ only in those hold the same cases and ids."""
-    cases: list[object] = [
-        recipe["rulebook"],
-        recipe["split"],
-        recipe["levels"],
-        recipe["scenarios"],
-        recipe["templates"],
-    ]
+    cases = [recipe.get(name) for name in ("rulebook", "split", "levels", "scenarios", "templates")]
     # Another version draws other cases, so it needs other ids. Version 1 was released without this.
     if recipe["sampler_version"] > 1:
         cases.append(recipe["sampler_version"])

@@ -5,18 +5,23 @@ from decimal import Decimal
 from pathlib import Path
 
 from gen_tasks.core.records import Json
-from gen_tasks.rulebooks import AnyRulebook, get_rulebook
+from gen_tasks.rulebooks import get_rulebook
 from gen_tasks.suite import catalog
-from gen_tasks.suite.recipe import available
 from gen_tasks.suite.suite import Suite
 
 
 def list_scenarios(rulebook: str = "monthly", templates: str | os.PathLike[str] | None = None) -> list[Json]:
     """The built-in scenarios and those in `templates`, which are tried out as for a suite."""
     rules = get_rulebook(rulebook)
-    found = available(rules, None if templates is None else Path(templates))
+    found = catalog.built_in(rules)
     if templates is not None:
-        _try_out(rules, Path(templates))
+        own = catalog.own(Path(templates), rules)
+        found |= own
+        # Making a suite tries its templates. One without a default level is tried at its lowest.
+        Suite(rulebook=rulebook, templates=templates)
+        for name, template in own.items():
+            if not template.fits(rules.default_levels):
+                Suite(rulebook=rulebook, templates=templates, scenarios=[name], levels=template.levels[:1])
     return [
         {
             "name": name,
@@ -29,14 +34,6 @@ def list_scenarios(rulebook: str = "monthly", templates: str | os.PathLike[str] 
         }
         for name, template in sorted(found.items(), key=lambda entry: entry[1].title)
     ]
-
-
-def _try_out(rulebook: AnyRulebook, folder: Path) -> None:
-    """At the default levels, and at the lowest of each template that has none of those."""
-    Suite(rulebook=rulebook.name, templates=folder)
-    for name, template in catalog.own(folder, rulebook).items():
-        if not template.fits(rulebook.default_levels):
-            Suite(rulebook=rulebook.name, templates=folder, scenarios=[name], levels=template.levels[:1])
 
 
 def list_mistakes(rulebook: str = "monthly") -> list[Json]:

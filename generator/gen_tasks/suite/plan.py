@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from gen_tasks.bundle.manifest import Recipe
+from gen_tasks.bundle.writer import BundleSpec
 from gen_tasks.core.draws import Draws
 from gen_tasks.core.errors import GenTasksError
 from gen_tasks.core.records import Item, Reply, level_tag
@@ -24,7 +26,7 @@ class Plan:
         self.key = key
         self.rulebook = get_rulebook(recipe["rulebook"], recipe["sampler_version"])
         self.templates = templates or {
-            name: parse_template(name, text, f"{name}.yaml") for name, text in recipe["templates"].items()
+            name: parse_template(name, text) for name, text in recipe["templates"].items()
         }
         self.shares = [share for name in sorted(recipe["scenarios"]) for share in self._shares(name)]
         self.blocks = Blocks(self.shares, key)
@@ -34,15 +36,13 @@ class Plan:
         # Roughly what a task costs, where a plain one without levels is 1. It sizes batches and jobs.
         self.effort = (4 if pools else 1) if level is None else 20 << level
         self._batch = max(1, 100 // self.effort)
-        self._last_order: tuple[int, list[tuple[int, int]]] = (-1, [])
+        self._layout = lru_cache(maxsize=1)(self.blocks.layout)
+        texts = recipe["texts"]
+        text = "\n".join(texts[name] for name in ("rulebook.md", "authority.md") if name in texts)
+        self.spec = BundleSpec(self.rulebook.name, text, recipe)
 
     def __reduce__(self) -> tuple[type["Plan"], tuple[Recipe, bytes, Mapping[str, Template]]]:
         return Plan, (self.recipe, self.key, self.templates)
-
-    @property
-    def rulebook_text(self) -> str:
-        texts = self.recipe["texts"]
-        return "\n".join(texts[name] for name in ("rulebook.md", "authority.md") if name in texts)
 
     def _shares(self, name: str) -> Iterator[Share]:
         if name not in self.templates:
@@ -50,47 +50,33 @@ class Plan:
         template, weight = self.templates[name], Fraction(self.recipe["scenarios"][name])
         template.check_levels(self.rulebook.levels)
         levels: list[int | None] = [level for level in self.recipe["levels"] if template.fits([level])]
+        split = self.recipe["split"]
         for level in levels or [None]:
-            samplers = [
-                VerifiedSampler(self.rulebook, variant, level, self.recipe["split"])
-                for variant in template.variants
-            ]
+            samplers = [VerifiedSampler(self.rulebook, case, level, split) for case in template.variants]
             yield Share(samplers, weight)
 
     def items(self, indices: range) -> Iterator[Item]:
-        size = self.blocks.size
-        for number in range(indices.start // size, -(-indices.stop // size)):
-            first = number * size
-            places = self._order(number)[max(0, indices.start - first) : indices.stop - first]
-            waiting: dict[int, _Drawn] = {}
-            # Taking a batch through one stage at a time is a fifth faster than each task through all.
+        block_size = self.blocks.size
+        for block in range(indices.start // block_size, -(-indices.stop // block_size)):
+            first = block * block_size
+            places = self._layout(block)[max(0, indices.start - first) : indices.stop - first]
+            twins: dict[int, _Drawn] = {}
+            # Drawing a whole batch before rendering it saves 6% of a monthly suite's CPU time.
             for start in range(0, len(places), self._batch):
                 batch = places[start : start + self._batch]
-                drawn_cases = [self._take(number, slot, waiting) for slot, _ in batch]
-                yield from [
-                    self._item(drawn, member) for drawn, (_, member) in zip(drawn_cases, batch, strict=True)
-                ]
+                drawn = [(self._draw(block, slot, twins), member) for slot, member in batch]
+                yield from [self._item(*one) for one in drawn]
 
-    def _take(self, number: int, slot: int, waiting: dict[int, _Drawn]) -> _Drawn:
-        """Twins are drawn together, and the later one waits for its place."""
-        drawn = waiting.pop(slot, None)
-        if drawn is None:
-            drawn = self._draw(number, slot)
-            if drawn[0].variant.twin:
-                waiting[slot] = drawn
-        return drawn
-
-    def _order(self, number: int) -> list[tuple[int, int]]:
-        last = self._last_order
-        if last[0] != number:
-            last = self._last_order = (number, self.blocks.order(number))
-        return last[1]
-
-    def _draw(self, number: int, slot: int) -> _Drawn:
-        sampler, key = self.blocks.sampler(number, slot), b"%b%d.%d:" % (self.key, number, slot)
+    def _draw(self, block: int, slot: int, twins: dict[int, _Drawn]) -> _Drawn:
+        """Twins are drawn together, and kept in `twins` until the second is needed."""
+        if slot in twins:
+            return twins.pop(slot)
+        sampler, key = self.blocks.sampler(block, slot), b"%b%d.%d:" % (self.key, block, slot)
         draws = Draws(key)
-        ids = draws.word(), draws.word(), draws.word()
-        return sampler, key, ids, *sampler.draw(draws)
+        drawn = sampler, key, (draws.word(), draws.word(), draws.word()), *sampler.draw(draws)
+        if sampler.variant.twin:
+            twins[slot] = drawn
+        return drawn
 
     def _item(self, drawn: _Drawn, member: int) -> Item:
         sampler, key, ids, cases, answers = drawn

@@ -3,16 +3,12 @@
 from collections.abc import Iterable, Mapping
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
-from pathlib import Path
 
 from gen_tasks.core.errors import UsageError, clip, one_of
 from gen_tasks.rulebooks import AnyRulebook
 from gen_tasks.scenarios.template import Template
-from gen_tasks.suite import catalog
 
 MAX_COUNT = 100_000_000
-MAX_SEED = 2**63 - 1
-STYLES = ("plain", "office")
 
 Weight = int | float | str | Decimal
 Picks = Mapping[str, Weight] | Iterable[str]
@@ -35,18 +31,12 @@ def pick_levels(rulebook: AnyRulebook, levels: Iterable[int] | int | None) -> li
     return sorted(set(picked or rulebook.default_levels))
 
 
-def available(rulebook: AnyRulebook, folder: Path | None) -> dict[str, Template]:
-    return catalog.built_in(rulebook) | (catalog.own(folder, rulebook) if folder else {})
-
-
 def pick_scenarios(
     templates: Mapping[str, Template], picks: Picks | None, levels: list[int]
 ) -> dict[str, Fraction]:
     """The weight of each scenario in the suite, by name."""
     if not picks:
-        return {
-            name: template.weight for name, template in sorted(templates.items()) if template.fits(levels)
-        }
+        return {name: templates[name].weight for name in sorted(templates) if templates[name].fits(levels)}
     names = [picks] if isinstance(picks, str) else picks
     weights = names if isinstance(names, Mapping) else dict.fromkeys(names, 1)
     for name in weights:

@@ -40,8 +40,6 @@ def regenerate(
     try:
         plan = Plan(recipe, keys.suite_key(root, recipe))
         # Some texts and pools are first read when a task needs them.
-        return write_plan(
-            plan, folder, force, original["shard"], workers, progress=progress, must_equal=original
-        )
+        return write_plan(plan, folder, force, original["shard"], workers, None, progress, original)
     except (LookupError, TypeError, AttributeError) as error:
         raise GenTasksError(f"{manifest} was edited: its texts or pools are incomplete ({error})") from error

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from gen_tasks.bundle.reader import Bundle
-from gen_tasks.bundle.writer import BundleSpec, check_target
+from gen_tasks.bundle.writer import check_target
 from gen_tasks.core.errors import UsageError, one_of
 from gen_tasks.core.splits import SPLITS
 from gen_tasks.scenarios.template import Variant
@@ -16,13 +16,8 @@ from gen_tasks.suite.suite import Suite
 
 def pinned_variants(suite: Suite) -> list[Variant]:
     """The cases that fix a whole row, which is then the same in every split."""
-    templates = suite._plan.templates.values()
-    return [
-        variant
-        for template in templates
-        for variant in template.variants
-        if suite.rulebook.pins_a_row(variant)
-    ]
+    variants = [variant for template in suite._plan.templates.values() for variant in template.variants]
+    return list(filter(suite.rulebook.pins_a_row, variants))
 
 
 def write_splits(
@@ -56,9 +51,7 @@ def write_splits(
             raise variant.place.error(
                 f"{variant.label} pins a whole row, which every split would share. Leave a number free"
             )
-        check_target(
-            Path(out, split), BundleSpec(suite.rulebook.name, suite.rulebook_text, suite.recipe), force
-        )
+        check_target(Path(out, split), suite._plan.spec, force)
     return {
         split: suite.write(Path(out, split), force, workers=workers, progress=progress)
         for split, suite in suites.items()

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gen_tasks.bundle.manifest import Manifest, Recipe, Shard, shard_range
 from gen_tasks.bundle.reader import Bundle
-from gen_tasks.bundle.writer import BundleSpec, write_bundle
+from gen_tasks.bundle.writer import write_bundle
 from gen_tasks.core.draws import Draws
 from gen_tasks.core.errors import UsageError, one_of
 from gen_tasks.core.records import Item, LazyItems
@@ -16,18 +16,11 @@ from gen_tasks.rulebooks import get_rulebook
 from gen_tasks.rulebooks.office.people import load_pools
 from gen_tasks.suite import catalog, keys
 from gen_tasks.suite.plan import Plan
-from gen_tasks.suite.recipe import (
-    MAX_COUNT,
-    MAX_SEED,
-    STYLES,
-    Picks,
-    available,
-    pick_levels,
-    pick_scenarios,
-    whole_number,
-)
+from gen_tasks.suite.recipe import MAX_COUNT, Picks, pick_levels, pick_scenarios, whole_number
 from gen_tasks.suite.workers import MAX_WORKERS, automatic_workers, chunks, reporting
 
+MAX_SEED = 2**63 - 1
+STYLES = ("plain", "office")
 _TRIAL_DRAWS = 25
 
 
@@ -57,8 +50,10 @@ class Suite(LazyItems):
         if style == "office" and not (self.rulebook.folder / "office").is_dir():
             raise UsageError(f"the {rulebook} rulebook has no office style. Leave out --style")
         picked_levels = pick_levels(self.rulebook, levels)
-        known = available(self.rulebook, None if templates is None else Path(templates))
+        own = {} if templates is None else catalog.own(Path(templates), self.rulebook)
+        known = catalog.built_in(self.rulebook) | own
         weights = pick_scenarios(known, scenarios, picked_levels)
+        picked = {name: known[name] for name in weights}
         root = keys.root_key(seed, one_of("split", split, SPLITS), secret)
         locale, pools = load_pools(locale) if style == "office" else (None, {})
         self.recipe: Recipe = {
@@ -72,15 +67,19 @@ class Suite(LazyItems):
             "locale": locale,
             "secret_fingerprint": keys.fingerprint(root, split),
             "scenarios": {name: str(weight) for name, weight in weights.items()},
-            "templates": {name: known[name].text for name in weights},
+            "templates": {name: template.text for name, template in picked.items()},
             "texts": catalog.texts(self.rulebook, style),
             "pools": pools,
         }
-        self._plan = Plan(
-            self.recipe, keys.suite_key(root, self.recipe), {name: known[name] for name in weights}
-        )
-        self.rulebook_text = self._plan.rulebook_text
-        try_own_templates(self._plan)
+        self._plan = Plan(self.recipe, keys.suite_key(root, self.recipe), picked)
+        self.rulebook_text = self._plan.spec.rulebook_text
+        # Draw from each of the user's cases, so that a fault shows now and not after a million tasks.
+        for share in self._plan.shares:
+            for sampler in share.samplers:
+                if sampler.variant.scenario in own:
+                    draws = Draws(self._plan.key, "trial")
+                    for _ in range(_TRIAL_DRAWS if sampler.level is None else 1):
+                        sampler.draw(draws)
 
     def __repr__(self) -> str:
         return "<Suite of {count} {rulebook} tasks, seed {seed}, split {split}>".format_map(self.recipe)
@@ -116,17 +115,6 @@ class Suite(LazyItems):
         return write_plan(self._plan, Path(out), force, part, workers, dask, progress)
 
 
-def try_own_templates(plan: Plan) -> None:
-    """Draw from each case of the user's templates, so that a fault shows now and not a million tasks on."""
-    built_in = catalog.built_in(plan.rulebook)
-    for share in plan.shares:
-        for sampler in share.samplers:
-            if sampler.variant.scenario not in built_in:
-                draws = Draws(plan.key, "trial")
-                for _ in range(_TRIAL_DRAWS if sampler.level is None else 1):
-                    sampler.draw(draws)
-
-
 def write_plan(
     plan: Plan,
     out: Path,
@@ -141,7 +129,7 @@ def write_plan(
     if workers is None:
         workers = automatic_workers(plan, len(indices))
     whole_number("the number of workers", workers, 1, MAX_WORKERS)
-    spec = BundleSpec(plan.rulebook.name, plan.rulebook_text, plan.recipe, shard)
+    spec = plan.spec._replace(shard=shard)
     if must_equal is not None:
         spec = spec._replace(gen_tasks_version=must_equal.get("gen_tasks_version"))
     with closing(chunks(plan, indices, workers, dask)) as made:

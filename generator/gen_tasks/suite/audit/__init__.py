@@ -26,7 +26,11 @@ def audit(*bundles: str | os.PathLike[str] | Bundle, progress: Callable[[int], N
     for group in cases.repeats():
         duplicates.update({number: count - 1 for number, count in Counter(group).items()})
     results = [_result(measured, duplicates[number]) for number, measured in enumerate(measurements)]
-    overlaps = _overlaps(opened, _shared(cases.repeats()), _shared(rows.repeats())) if rows else []
+    shared_cases, shared_rows = _shared(cases.repeats()), _shared(rows.repeats() if rows else ())
+    overlaps = [
+        _overlap(opened[a], opened[b], shared_cases[a, b], shared_rows[a, b])
+        for a, b in combinations(range(len(opened)), 2)
+    ]
     statuses = [check["status"] for result in results for check in result["checks"]]
     passed = FAIL not in statuses + [overlap["status"] for overlap in overlaps]
     return {"passed": passed, "bundles": results, "overlaps": overlaps}
@@ -45,21 +49,8 @@ def _shared(groups: Iterable[list[int]]) -> Counter[tuple[int, int]]:
     return Counter(pair for group in groups for pair in combinations(sorted(set(group)), 2))
 
 
-def _overlaps(
-    bundles: list[Bundle], tasks: Counter[tuple[int, int]], rows: Counter[tuple[int, int]]
-) -> list[Json]:
-    found = []
-    for pair in combinations(range(len(bundles)), 2):
-        first, second = bundles[pair[0]], bundles[pair[1]]
-        # Two suites of one split draw from the same rows, so a common row is no leak.
-        same_split = first.split is not None and first.split == second.split
-        leaks = tasks[pair] or (rows[pair] and not same_split)
-        found.append(
-            {
-                "bundles": [str(first.path), str(second.path)],
-                "tasks": tasks[pair],
-                "rows": rows[pair],
-                "status": FAIL if leaks else PASS,
-            }
-        )
-    return found
+def _overlap(first: Bundle, second: Bundle, tasks: int, rows: int) -> Json:
+    # Two suites of one split draw from the same rows, so a common row is no leak.
+    same_split = first.split is not None and first.split == second.split
+    status = FAIL if tasks or (rows and not same_split) else PASS
+    return {"bundles": [str(first.path), str(second.path)], "tasks": tasks, "rows": rows, "status": status}

@@ -13,7 +13,7 @@ from gen_tasks.suite.recipe import pick_scenarios
 PASS, FAIL, FLAG, SKIP = "pass", "fail", "flag", "n/a"
 
 _WHOLE_SUITE = 100
-_FEWEST_OF_A_DECISION = 10
+_MIN_PER_DECISION = 10
 
 
 class Check(NamedTuple):
@@ -35,12 +35,8 @@ def _nothing(name: str, why: str) -> Check:
 
 def checks(measured: Measurements, duplicates: int) -> Iterator[Check]:
     count, partial = len(measured.bundle), _why_partial(measured)
-    yield _check(
-        "answers",
-        measured.wrong_answers,
-        0,
-        f"{measured.wrong_answers} of {count:,} differ from the oracle's",
-    )
+    wrong = measured.wrong_answers
+    yield _check("answers", wrong, 0, f"{wrong} of {count:,} differ from the oracle's")
     unexposed = [name for name, tasks in measured.exposures.items() if not tasks]
     detail = f"{len(measured.exposures) - len(unexposed)} of {len(measured.exposures)} exposed"
     yield _check("mistakes", len(unexposed), 0, detail, partial)
@@ -48,11 +44,9 @@ def checks(measured: Measurements, duplicates: int) -> Iterator[Check]:
     yield from _retrievals(measured)
     yield _decision(measured)
     yield _check("duplicates", duplicates, 0, many(duplicates, "repeated case"))
-    if measured.pairs:
-        good = measured.pairs - measured.bad_pairs
-        yield _check(
-            "twins", measured.bad_pairs, 0, f"{good:,} of {measured.pairs:,} pairs differ in exactly one fact"
-        )
+    if pairs := measured.pairs:
+        bad = measured.bad_pairs
+        yield _check("twins", bad, 0, f"{pairs - bad:,} of {pairs:,} pairs differ in exactly one fact")
     else:
         yield _nothing("twins", "no pairs")
     yield _rows(measured)
@@ -68,18 +62,15 @@ def _why_partial(measured: Measurements) -> str | None:
     if recipe is None:
         return None
     offered = pick_scenarios(catalog.built_in(measured.rulebook), None, recipe["levels"])
-    left_out = sum(name not in recipe["scenarios"] for name in offered)
-    return "does not apply to a narrowed suite" if left_out else None
+    return "does not apply to a narrowed suite" if offered.keys() - recipe["scenarios"] else None
 
 
 def _mix(measured: Measurements, partial: str | None) -> Iterator[Check]:
     count = max(1, len(measured.bundle))
     decisions = measured.bundle.manifest["counts"]["decisions"]
     mix = ", ".join(f"{tasks / count:.0%} {decision}" for decision, tasks in decisions.items())
-    limit = measured.rulebook.max_decision_share
-    yield _check(
-        "mix", max(decisions.values(), default=0) / count, limit, f"{mix}; limit {limit:.0%}", partial
-    )
+    share, limit = max(decisions.values(), default=0) / count, measured.rulebook.max_decision_share
+    yield _check("mix", share, limit, f"{mix}; limit {limit:.0%}", partial)
     # Right a third of the time, at 1 against -0.5, a fixed reply would break even.
     share = max(measured.answers.values(), default=0) / count
     yield _check("constant reply", share, 0.33, f"the best one is right on {share:.1%}; limit 33%", partial)
@@ -94,9 +85,8 @@ def _retrievals(measured: Measurements) -> Iterator[Check]:
     # In a small suite, each field's first task and some coincidences are hits under any generator.
     chance = (len(measured.retrieved) + 0.05 * count + 4 * sqrt(0.05 * 0.95 * count)) / count
     limit = min(1.0, max(0.15, chance))
-    yield _check(
-        "constant per field", share, limit, f"answers {share:.1%} of {count:,} retrievals; limit {limit:.0%}"
-    )
+    detail = f"answers {share:.1%} of {count:,} retrievals; limit {limit:.0%}"
+    yield _check("constant per field", share, limit, detail)
     hits = measured.wrong_row_hits
     yield _check("wrong row", hits / count, 0, f"answers {hits:,} of {count:,} retrievals")
 
@@ -104,10 +94,8 @@ def _retrievals(measured: Measurements) -> Iterator[Check]:
 def _decision(measured: Measurements) -> Check:
     clarify = sum(example.clarify for example in measured.examples)
     calculate = len(measured.examples) - clarify
-    if min(clarify, calculate) < _FEWEST_OF_A_DECISION:
-        return _nothing(
-            "blind decision", f"needs {_FEWEST_OF_A_DECISION} tasks each of calculate and clarify"
-        )
+    if min(clarify, calculate) < _MIN_PER_DECISION:
+        return _nothing("blind decision", f"needs {_MIN_PER_DECISION} tasks each of calculate and clarify")
     accuracy = balanced_accuracy(measured.examples)
     # Three and a half standard errors above a coin, where that is more than 55%.
     limit = max(0.55, 0.5 + 3.5 * sqrt(1 / clarify + 1 / calculate) / 4)
@@ -116,14 +104,8 @@ def _decision(measured: Measurements) -> Check:
 
 
 def _rows(measured: Measurements) -> Check:
-    if measured.exempt and not measured.strays:
+    exempt, outside = measured.exempt, measured.strays
+    if exempt and not outside:
         source = f"pinned by {', '.join(sorted(measured.pinning))}" if measured.recipe else "imported"
-        return Check(
-            "rows", FLAG, measured.exempt, None, f"{measured.exempt:,} tasks have rows of no split ({source})"
-        )
-    return _check(
-        "rows",
-        measured.strays,
-        0,
-        f"{measured.strays:,} tasks have a row from outside {measured.bundle.split}",
-    )
+        return Check("rows", FLAG, exempt, None, f"{exempt:,} tasks have rows of no split ({source})")
+    return _check("rows", outside, 0, f"{outside:,} tasks have a row from outside {measured.bundle.split}")

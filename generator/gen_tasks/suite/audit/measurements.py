@@ -45,10 +45,8 @@ class Measurements:
 
     def _pinning_scenarios(self) -> set[str]:
         texts = self.recipe["templates"] if self.recipe else {}
-        templates = (parse_template(name, text, f"{name}.yaml") for name, text in texts.items())
-        return {
-            template.name for template in templates if any(map(self.rulebook.pins_a_row, template.variants))
-        }
+        variants = [one for name, text in texts.items() for one in parse_template(name, text).variants]
+        return {variant.scenario for variant in variants if self.rulebook.pins_a_row(variant)}
 
     def take(
         self,
@@ -102,9 +100,8 @@ class Measurements:
         if pair in self._waiting:
             other, other_expected = self._waiting.pop(pair)
             self.pairs += 1
-            self.bad_pairs += (
-                len(self.rulebook.differences(case, other)) != 1 or other_expected == answer["expected"]
-            )
+            differences = self.rulebook.differences(case, other)
+            self.bad_pairs += len(differences) != 1 or other_expected == answer["expected"]
         elif pair is not None:
             self._waiting[pair] = case, answer["expected"]
 
