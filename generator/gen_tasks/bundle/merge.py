@@ -2,14 +2,13 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from itertools import zip_longest
 from pathlib import Path
 
 from gen_tasks.bundle.manifest import ANSWERS, TASKS, Tally, shard_range
 from gen_tasks.bundle.reader import Bundle, as_bundle
-from gen_tasks.bundle.seek import blocks
 from gen_tasks.bundle.writer import BundleSpec, Chunk, write_bundle
 from gen_tasks.core.errors import GenTasksError, UsageError
+from gen_tasks.core.files import opened
 
 
 def merge(
@@ -59,9 +58,10 @@ def _in_order(bundles: list[Bundle]) -> list[Bundle]:
 
 
 def _chunks(shards: list[Bundle]) -> Iterator[Chunk]:
-    nothing = Tally().counts()
+    no_counts = Tally().counts()
     for shard in shards:
         shard.verify()
-        tasks, answers = blocks(shard.path / TASKS), blocks(shard.path / ANSWERS)
-        yield from (Chunk(*pair, nothing) for pair in zip_longest(tasks, answers, fillvalue=b""))
+        with opened(shard.path / TASKS) as tasks, opened(shard.path / ANSWERS) as answers:
+            while any(pieces := (tasks.read(1 << 20), answers.read(1 << 20))):
+                yield Chunk(*pieces, no_counts)
         yield Chunk(b"", b"", shard.manifest["counts"])

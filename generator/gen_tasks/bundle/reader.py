@@ -4,7 +4,7 @@ import os
 from array import array
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate, zip_longest
+from itertools import accumulate, islice, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,6 @@ import orjson
 
 from gen_tasks.bundle.item_check import ItemCheck
 from gen_tasks.bundle.manifest import ANSWERS, MANIFEST, RULEBOOK_TEXT, TASKS, digest_of, read_manifest
-from gen_tasks.bundle.seek import line_at, line_holding
 from gen_tasks.core.errors import GenTasksError, clip
 from gen_tasks.core.files import raw_lines, read_bytes, sha256_of
 from gen_tasks.core.records import Item, LazyItems
@@ -73,19 +72,21 @@ class Bundle(LazyItems):
     def find(self, task: str | int) -> tuple[int, Item]:
         """A task's index and item, by its id or by its number from 1. One scan, with no index built."""
         task = str(task).strip().lower()
+        pairs = enumerate(self._line_pairs())
         if task.isascii() and task.isdigit() and len(task) < _ID_LENGTH:
-            index = int(task) - 1
-            if not 0 <= index < len(self):
+            if not 1 <= int(task) <= len(self):
                 raise GenTasksError(
                     f"{self.path} has no task {task}. Its tasks are numbered 1 to {len(self)}"
                 )
+            index, lines = next(islice(pairs, int(task) - 1, None), (int(task) - 1, (None, None)))
         else:
-            found = line_holding(self.path / ANSWERS, f'{{"id":"{task}"'.encode(errors="replace"))
+            id_field = f'{{"id":"{task}"'.encode(errors="replace")
+            found = next(((at, lines) for at, lines in pairs if lines[1] and id_field in lines[1]), None)
             if found is None:
                 raise GenTasksError(f"{self.path} has no task {clip(task)}. Give an id, or 1 to {len(self)}")
-            index = found
-        lines = line_at(self.path / TASKS, index), line_at(self.path / ANSWERS, index)
-        return index, self._item(*lines, index + 1)
+            index, lines = found
+        task_line, answer_line = (line and line.removesuffix(b"\n") for line in lines)
+        return index, self._item(task_line, answer_line, index + 1)
 
     def verify(self) -> None:
         """Raise unless each file has the hash that the manifest gives it."""
