@@ -59,6 +59,12 @@ def test_a_new_sampler_version_gives_new_cases_under_new_ids(second_version, tmp
     assert Suite(7, 1, rulebook="annual", levels=1)[0] == annual
 
 
+@pytest.mark.parametrize("version", [0, "1", 1.0, True])
+def test_a_sampler_version_is_a_whole_number(version):
+    with pytest.raises(GenTasksError, match="must be a whole number"):
+        Suite(sampler_version=version)
+
+
 def test_the_version_reaches_the_sampler(second_version, monkeypatch):
     second_version()
     with_the_change = Suite(7)[0]

@@ -4,7 +4,7 @@ from functools import cache
 from pkgutil import resolve_name
 from typing import Any
 
-from gen_tasks.core.errors import GenTasksError, clip, one_of
+from gen_tasks.core.errors import GenTasksError, UsageError, clip, one_of
 from gen_tasks.rulebooks.base import Rulebook
 
 AnyRulebook = Rulebook[Any]
@@ -27,7 +27,9 @@ def get_rulebook(name: str, version: int | None = None, needed_by: object = None
     if needed_by and name not in BUILT_IN and name not in known_rulebooks():
         raise GenTasksError(f"{needed_by} needs the rulebook {clip(name)}, which this gen-tasks lacks")
     kind = _class_of(name)
-    if version is not None and not 1 <= version <= kind.latest_version:
+    if version is not None and (type(version) is not int or version < 1):
+        raise UsageError(f"the sampler version must be a whole number from 1, not {clip(version)}")
+    if version and version > kind.latest_version:
         raise GenTasksError(
             f"{needed_by or 'this'} needs sampler {version} of the {name} rulebook. Upgrade gen-tasks"
         )
