@@ -60,7 +60,7 @@ class Manifest(TypedDict):
 
 @dataclass
 class Tally:
-    """A manifest's counts, as they add up."""
+    """Running totals for a manifest's counts."""
 
     decisions: Counter[str] = field(default_factory=Counter)
     scenarios: Counter[str] = field(default_factory=Counter)
@@ -88,7 +88,7 @@ def shard_range(count: int, shard: Shard | None) -> range:
 
 
 def digest_of(manifest: Manifest) -> str:
-    """The package's version is left out, since the same bundle is the same whichever release wrote it."""
+    """The package's version is left out, so that every release gives a bundle the same digest."""
     content = {key: value for key, value in manifest.items() if key != "gen_tasks_version"}
     return hashlib.sha256(json_file(content)).hexdigest()
 

@@ -36,8 +36,8 @@ def _in_order(bundles: list[Bundle]) -> list[Bundle]:
         if shard is None or recipe is None:
             raise GenTasksError(f"{bundle.path} is a whole bundle, not a shard")
         total = total or shard["of"]
-        ours = dict(first.manifest["recipe"] or {})
-        differing = [key for key, value in recipe.items() if ours[key] != value]
+        first_recipe = dict(first.manifest["recipe"] or {})
+        differing = [key for key, value in recipe.items() if first_recipe[key] != value]
         if differing or shard["of"] != total:
             raise GenTasksError(
                 f"{bundle.path} is a shard of another suite than {first.path}: "
@@ -46,8 +46,8 @@ def _in_order(bundles: list[Bundle]) -> list[Bundle]:
         if shard["index"] > total or len(bundle) != len(shard_range(recipe["count"], shard)):
             raise GenTasksError(f"{bundle.path} does not hold the tasks of shard {shard['index']}/{total}")
         if shard["index"] in by_index:
-            twin = by_index[shard["index"]].path
-            raise GenTasksError(f"shard {shard['index']}/{total} is repeated: {twin} and {bundle.path}")
+            other = by_index[shard["index"]].path
+            raise GenTasksError(f"shard {shard['index']}/{total} is repeated: {other} and {bundle.path}")
         by_index[shard["index"]] = bundle
     if absent := total - len(by_index):
         listed = range(1, min(total, len(by_index) + 10) + 1)

@@ -47,7 +47,7 @@ class Bundle(LazyItems):
 
     @cached_property
     def digest(self) -> str:
-        """The bundle's hash: that of its manifest, which holds those of the other files."""
+        """The hash of the manifest, which in turn holds the other files' hashes."""
         return digest_of(self.manifest)
 
     def __len__(self) -> int:
@@ -70,7 +70,7 @@ class Bundle(LazyItems):
         return self._item(task, answer, index + 1)
 
     def find(self, task: str | int) -> tuple[int, Item]:
-        """A task's index and item, by its id or by its number from 1. One scan, with no index built."""
+        """A task's index and item, by its id or by its number from 1. It scans the files once."""
         task = str(task).strip().lower()
         pairs = enumerate(self._line_pairs())
         if task.isascii() and task.isdigit() and len(task) < _ID_LENGTH:

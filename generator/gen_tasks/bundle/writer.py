@@ -1,4 +1,4 @@
-"""Writing a bundle: every record validated, and the folder whole or not at all."""
+"""Writing a bundle. Every record is validated, and a failure leaves nothing behind."""
 
 import hashlib
 from collections.abc import Iterable
@@ -21,7 +21,7 @@ from gen_tasks.rulebooks import AnyRulebook
 
 
 class Chunk(NamedTuple):
-    """A stretch of both JSON Lines files."""
+    """The next bytes of both JSON Lines files."""
 
     tasks: bytes
     answers: bytes
@@ -35,7 +35,7 @@ class BundleSpec(NamedTuple):
     rulebook_text: str
     recipe: manifest.Recipe | None = None
     shard: manifest.Shard | None = None
-    gen_tasks_version: str | None = VERSION  # a bundle that is made again keeps its own, or its lack of one
+    gen_tasks_version: str | None = VERSION  # a regenerated or merged bundle keeps the original's
 
 
 def encode(items: Iterable[Item], rulebook: AnyRulebook) -> Chunk:
@@ -48,7 +48,7 @@ def encode(items: Iterable[Item], rulebook: AnyRulebook) -> Chunk:
         line = orjson.dumps(task, option=orjson.OPT_APPEND_NEWLINE)
         if len(line) > MAX_LINE_BYTES:
             raise GenTasksError(f"a task of scenario {scenario!r} is over the limit of 16 MiB a line")
-        # Copied at once: orjson's results hold spare room, and a list of them is slow to allocate.
+        # orjson over-allocates each result, so we copy it and do not keep a list of them.
         tasks += line
         answers += orjson.dumps(answer, option=orjson.OPT_APPEND_NEWLINE)
         tally.count(answer)

@@ -17,7 +17,7 @@ class ToolCall(TypedDict):
 
 
 class Message(TypedDict):
-    """A server's own keys for reasoning are kept beside these."""
+    """It may also hold a server's own keys for reasoning."""
 
     role: str
     content: str

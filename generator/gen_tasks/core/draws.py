@@ -1,4 +1,4 @@
-"""The seeded stream. `random` is no use here: it promises no stable `randrange` or `shuffle`."""
+"""Seeded random draws. We avoid `random`, whose results may change between Python versions."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import blake2b, shake_128
@@ -13,7 +13,7 @@ _WORDS = Struct("<42Q")
 
 
 def derive(key: bytes, label: str) -> bytes:
-    """A key for one purpose, from which `key` and its other children cannot be worked out."""
+    """A key for one purpose. It reveals neither `key` nor any other key derived from it."""
     return blake2b(label.encode(), key=key, digest_size=32).digest()
 
 

@@ -8,7 +8,7 @@ _BUCKETS = 256
 
 
 class DuplicateFinder:
-    """Keeps a 64-bit hash of each value with a number, such as its line. Only one bucket is ever unpacked."""
+    """Keeps each value's hash with a number, such as its line. Buckets are searched one at a time."""
 
     def __init__(self) -> None:
         self._buckets = [(array("q"), array("I")) for _ in range(_BUCKETS)]

@@ -61,7 +61,7 @@ def text_lines(text: str, path: Path) -> list[str]:
 
 
 def raw_lines(path: Path, offset: int = 0) -> Iterator[bytes]:
-    """The lines of one of our own files, as they were hashed."""
+    """The lines of one of our own files, undecoded."""
     with opened(path) as file:
         file.seek(offset)
         yield from _within_limit(iter(lambda: file.readline(MAX_LINE_BYTES + 1), b""), path)

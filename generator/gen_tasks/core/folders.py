@@ -10,8 +10,8 @@ from pathlib import Path
 from gen_tasks.core.errors import GenTasksError
 
 
-def _workplace(target: Path) -> Path:
-    """Beside the target, unless it is a mounted volume or the one folder there that may be written."""
+def _staging_parent(target: Path) -> Path:
+    """Stage inside the target if it is a mount point or its parent is read-only, and else beside it."""
     if target.is_dir() and (os.path.ismount(target) or not os.access(target.parent, os.W_OK)):
         return target
     return target.parent
@@ -21,7 +21,7 @@ def _workplace(target: Path) -> Path:
 def staged(target: Path) -> Iterator[Path]:
     """An empty folder near `target`, to fill and then `publish`. Whatever is left of it is removed."""
     try:
-        parent = _workplace(target.resolve())
+        parent = _staging_parent(target.resolve())
         parent.mkdir(parents=True, exist_ok=True)
         scratch = Path(tempfile.mkdtemp(prefix=".gen-tasks-", suffix=".partial", dir=parent))
         try:

@@ -24,7 +24,7 @@ def _no_constant(name: str) -> NoReturn:
     raise ValueError(f"{name} is not JSON")
 
 
-# orjson keeps the last of two equal keys, which would let a hedge win.
+# orjson keeps the last of two equal keys, which would let a reply give two answers.
 STRICT = json.JSONDecoder(object_pairs_hook=without_repeats, parse_constant=_no_constant)
 
 

@@ -21,7 +21,7 @@ class Fault(NamedTuple):
 
 
 class Schema:
-    """A JSON Schema that stands alone, so nothing is ever fetched."""
+    """A JSON Schema with no outside references, so nothing is fetched."""
 
     def __init__(self, name: str, definition: Json) -> None:
         self.name = name

@@ -10,7 +10,7 @@ ResultT = TypeVar("ResultT")
 
 
 def as_finished(work: Callable[[JobT], ResultT], jobs: Iterable[JobT], width: int) -> Iterator[ResultT]:
-    """Results in the order in which they come. A job is drawn only when a thread is free for it.
+    """Results in the order in which they come. A job is taken only when a thread is free for it.
 
     `ThreadPoolExecutor` would make Ctrl-C wait for every request in flight, which can take minutes.
     """

@@ -32,7 +32,7 @@ def read_versioned(path: Path, schema_name: str, newest: int) -> Any:
 
 
 def require_format(value: object, schema_name: str, newest: int, where: str) -> None:
-    """The version comes first, so that a newer file is not called malformed."""
+    """The version is checked first, so that a newer file is not called malformed."""
     version = value.get("format_version") if isinstance(value, Mapping) else None
     if isinstance(version, int) and version > newest:
         raise GenTasksError(f"{where} has format_version {version}. Upgrade gen-tasks to read it")

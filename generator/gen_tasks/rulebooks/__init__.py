@@ -26,23 +26,23 @@ def get_rulebook(name: str, version: int | None = None, needed_by: object = None
     """By default at its latest version. `needed_by` is the stored file that names it, for errors."""
     if needed_by and name not in BUILT_IN and name not in known_rulebooks():
         raise GenTasksError(f"{needed_by} needs the rulebook {clip(name)}, which this gen-tasks lacks")
-    kind = _class_of(name)
+    cls = _class_of(name)
     if version is not None and (type(version) is not int or version < 1):
         raise UsageError(f"the sampler version must be a whole number from 1, not {clip(version)}")
-    if version and version > kind.latest_version:
+    if version and version > cls.latest_version:
         raise GenTasksError(
             f"{needed_by or 'this'} needs sampler {version} of the {name} rulebook. Upgrade gen-tasks"
         )
-    return _instance(kind, version or kind.latest_version)
+    return _instance(cls, version or cls.latest_version)
 
 
 @cache
 def _class_of(name: str) -> type[AnyRulebook]:
     known = BUILT_IN if name in BUILT_IN else known_rulebooks()
-    kind: type[AnyRulebook] = resolve_name(known[one_of("rulebook", name, sorted(known))])
-    return kind
+    cls: type[AnyRulebook] = resolve_name(known[one_of("rulebook", name, sorted(known))])
+    return cls
 
 
 @cache
-def _instance(kind: type[AnyRulebook], version: int) -> AnyRulebook:
-    return kind(version)
+def _instance(cls: type[AnyRulebook], version: int) -> AnyRulebook:
+    return cls(version)

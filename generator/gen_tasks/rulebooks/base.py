@@ -19,7 +19,7 @@ Renderer = Callable[[CaseT, str, bytes], Task]
 
 
 class Redraw(Exception):
-    """This draw is of no use. Its one argument is the cause, counted for the user if no draw succeeds."""
+    """Discards a draw. Its argument is the cause, which the user sees if no draw succeeds."""
 
 
 class Mistake(NamedTuple):
@@ -57,7 +57,7 @@ class Rulebook(ABC, Generic[CaseT]):
     task_schema = schema.load("task")
     reply_format = ReplyFormat()
     row_contents = "its values"  # what a reference row holds, in words for the agent
-    many_documents = False  # too many to read one by one
+    many_documents = False  # whether a task has too many to read one by one
     max_draws = 2000  # of one case, before its template is called impossible
     max_decision_share = 0.9  # of a whole suite, for the audit
 
@@ -110,11 +110,11 @@ class Rulebook(ABC, Generic[CaseT]):
         return []
 
     def pins_a_row(self, variant: Variant) -> bool:
-        """Whether the variant fixes a whole reference row, which no split can then own."""
+        """Whether the variant fixes a whole reference row, which is then the same in every split."""
         return False
 
     def retrieval(self, case: CaseT) -> Retrieval | None:
-        """For the audit, which checks that such values cannot be guessed."""
+        """The value that a retrieval asks for. The audit checks that it cannot be guessed."""
         return None
 
     def differences(self, case: Any, other: Any) -> list[str]:

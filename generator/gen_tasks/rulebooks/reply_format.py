@@ -1,4 +1,4 @@
-"""The form in which answers are written, and how one comes apart into values that can be compared."""
+"""The format of a rulebook's replies, and how a reply is split into values to compare."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
@@ -16,7 +16,7 @@ class Field(NamedTuple):
     value: str  # canonical, so that equal values are equal strings
     clauses: tuple[str, ...] = ()
     computed: bool = False  # counts toward the partial credit of a wrong reply
-    section: tuple[str, ...] = ()  # in a long reply, the words that its name shares with its neighbours'
+    section: tuple[str, ...] = ()  # in a long reply, the start of its name, by which fields are grouped
 
 
 class Verdict(NamedTuple):

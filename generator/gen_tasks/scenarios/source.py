@@ -46,7 +46,7 @@ class _Node(NamedTuple):
 
 
 class _Builder:
-    """Builds from parser events, so that depth and size are refused before they cost anything."""
+    """Builds from parser events, so that a file that is too deep or large is refused early."""
 
     def __init__(self, source: Source, text: str) -> None:
         self.source = source
@@ -68,16 +68,16 @@ class _Builder:
 
     def node(self, event: Any, path: KeyPath) -> _Node:
         self.source.lines.setdefault(path, self.place(event).line)
-        self.spend(event, 0, len(path))
+        self.check_limits(event, 0, len(path))
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self.anchors:
                 raise self.place(event).error(f"the alias *{event.anchor} has no finished anchor before it")
             node = self.anchors[event.anchor]
-            self.spend(event, node.size, len(path) + node.depth)
+            self.check_limits(event, node.size, len(path) + node.depth)
             return node
         value: Any
         before = self.expanded
-        self.spend(event, 1 + len(getattr(event, "value", "")), 0)
+        self.check_limits(event, 1 + len(getattr(event, "value", "")), 0)
         if isinstance(event, yaml.ScalarEvent):
             value, depth = self.scalar(event), 0
         elif isinstance(event, yaml.SequenceStartEvent):
@@ -101,7 +101,7 @@ class _Builder:
         text: str = event.value
         return text
 
-    def spend(self, event: Any, size: int, depth: int) -> None:
+    def check_limits(self, event: Any, size: int, depth: int) -> None:
         self.expanded += size
         if depth > MAX_DEPTH:
             raise self.place(event).error(_TOO_DEEP)
@@ -125,7 +125,7 @@ class _Builder:
             if key in nodes:
                 first = self.source.lines[(*path, key)]
                 raise self.place(event).error(f"repeated key {clip(key)}, first on line {first}. Keep one")
-            self.spend(event, len(key), 0)
+            self.check_limits(event, len(key), 0)
             self.source.lines[(*path, key)] = self.place(event).line
             nodes[key] = self.node(next(self.events), (*path, key))
         depth = 1 + max((node.depth for node in nodes.values()), default=0)

@@ -1,4 +1,4 @@
-"""A template, parsed: its cases merged with their parent, and every word kept with its line."""
+"""Parsing a template. Each case inherits the top-level keys, and each value keeps its line for errors."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -57,7 +57,7 @@ class Variant:
 
     @property
     def size(self) -> int:
-        """The tasks that one draw gives."""
+        """How many tasks one draw gives."""
         return 2 if self.twin else 1
 
     @property
@@ -81,11 +81,11 @@ class Template:
         return not self.levels or not set(self.levels).isdisjoint(levels)
 
     def check_levels(self, offered: Iterable[int]) -> None:
-        if strays := set(self.levels).difference(offered):
-            raise self.levels_place.error(f"the {self.rulebook.text} rulebook has no level {min(strays)}")
+        if missing := set(self.levels).difference(offered):
+            raise self.levels_place.error(f"the {self.rulebook.text} rulebook has no level {min(missing)}")
 
 
-@lru_cache(maxsize=1024)  # A command, or a stream that changes its mix, asks for the same one many times.
+@lru_cache(maxsize=1024)  # Each new suite asks for the same templates again.
 def parse_template(name: str, text: str, file: str = "") -> Template:
     source = read_yaml(text, file or f"{name}.yaml")
     if not isinstance(source.data, dict):

@@ -18,7 +18,7 @@ _COMPARISON = re.compile(r"(above|below|not) (.+)", re.IGNORECASE)
 # A month's own hyphen is not a minus.
 _TERM = re.compile(r"([0-9]{4}-[0-9]{2}|[A-Za-z_][A-Za-z_.]*|[0-9.]+)(?: ?([+-]) ?([0-9.]+))?")
 _DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]+")
-_HYPHENED = re.compile(r"[0-9.]+-[0-9.]+")
+_HYPHEN_RANGE = re.compile(r"[0-9.]+-[0-9.]+")
 
 
 class Scale(NamedTuple):
@@ -75,9 +75,9 @@ def bounds(choice: Choice, domain: Domain, facts: Mapping[str, int], draws: Draw
         edge, width = choice.first.value(facts), high - low
         if form == "not":
             can_go_down, can_go_up = edge > scale.lowest, edge < scale.highest
-            down = can_go_down and (not can_go_up or _leans_down(edge, low, high, draws))
+            down = can_go_down and (not can_go_up or _picks_below(edge, low, high, draws))
             form = "below" if down else "above"
-        # Open ends stay among the ordinary values, or else as near the edge as those are to each other.
+        # The open end is that of the ordinary range. If the edge is past it, use a range as wide.
         if form == "above":
             low = (edge // step + 1) * step
             high = high if high >= low else low + width
@@ -87,7 +87,7 @@ def bounds(choice: Choice, domain: Domain, facts: Mapping[str, int], draws: Draw
     return max(low, scale.lowest), min(high, scale.highest), step
 
 
-def _leans_down(edge: int, low: int, high: int, draws: Draws) -> bool:
+def _picks_below(edge: int, low: int, high: int, draws: Draws) -> bool:
     return edge >= high or (edge > low and draws.between(low, high - 1) < edge)
 
 
@@ -112,20 +112,20 @@ def _choice(text: str, domain: Domain, domains: Mapping[str, Domain], known: lis
     if comparison := _COMPARISON.fullmatch(text):
         form, edge = comparison[1].lower(), _term(comparison[2], domain, domains, known)
         if edge.fact is None and form == "above":
-            _check_reach(text, edge.offset + 1, scale.highest, scale)
+            _check_on_scale(text, edge.offset + 1, scale.highest, scale)
         elif edge.fact is None and form == "below":
-            _check_reach(text, scale.lowest, edge.offset - 1, scale)
+            _check_on_scale(text, scale.lowest, edge.offset - 1, scale)
         return Choice(form, edge)
     ends = [_term(end.strip(), domain, domains, known) for end in text.split("..", 1)]
     first, last = ends[0], ends[-1]
     if first.fact == last.fact and first.offset > last.offset:
         raise CaseError(f"the range {clip(text)} is empty. Put the lower end first")
     if first.fact is None and last.fact is None:
-        _check_reach(text, first.offset, last.offset, scale)
+        _check_on_scale(text, first.offset, last.offset, scale)
     return Choice("range", first, last)
 
 
-def _check_reach(text: str, low: int, high: int, scale: Scale) -> None:
+def _check_on_scale(text: str, low: int, high: int, scale: Scale) -> None:
     if high < scale.lowest or low > scale.highest:
         hint = ". A range is written X .. Y" if " - " in text else ""
         side = "low" if high < scale.lowest else "high"
@@ -138,10 +138,10 @@ def _term(text: str, domain: Domain, domains: Mapping[str, Domain], known: list[
     if match is None:
         raise CaseError(f"cannot read {clip(text)} as {scale.name}. Use {_FORMS}")
     base, sign, amount = match.groups()
-    # Both would pass for subtractions, which would make 2026-03-01 a February.
+    # A date or a range such as 1-5 would be read as a subtraction, making 2026-03-01 February.
     if _DATE.fullmatch(text):
         raise CaseError(f"{clip(text)} is a date. Write its month alone, as {base}")
-    if sign and _HYPHENED.fullmatch(text):
+    if sign and _HYPHEN_RANGE.fullmatch(text):
         raise CaseError(f"cannot read {clip(text)} as {scale.name}. A range is written X .. Y")
     offset = 0 if sign is None else scale.parse_offset(amount) * (1 if sign == "+" else -1)
     if base in domains:

@@ -1,4 +1,4 @@
-"""The deck: the shortest run of tasks that holds the whole mix in its exact shares."""
+"""A suite is a series of shuffled blocks. A block is the fewest tasks that hold the mix in exact shares."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -20,7 +20,7 @@ class Share(NamedTuple):
 
     @property
     def cycle(self) -> Sequence[VerifiedSampler]:
-        """The fewest cases that always give as many tasks: any one, unless only some have twins."""
+        """The shortest run of cases with a fixed number of tasks: one, or all if only some have twins."""
         sizes = {sampler.variant.size for sampler in self.samplers}
         return self.samplers if len(sizes) > 1 else self.samplers[:1]
 
@@ -30,10 +30,10 @@ class Share(NamedTuple):
 
 
 class _Slot(NamedTuple):
-    """One draw of a deck: a task, or two twins."""
+    """One draw in each block: a task, or a pair of twins."""
 
     samplers: Sequence[VerifiedSampler]
-    turn: int
+    offset: int
     per_block: int
 
 
@@ -42,7 +42,7 @@ class Blocks:
         self._key = key
         cycles = [share.weight / share.cycle_tasks for share in shares]
         scale = Fraction(lcm(*(n.denominator for n in cycles)), gcd(*(n.numerator for n in cycles)))
-        self.size = int(scale * sum(share.weight for share in shares))
+        self.size = int(scale * sum(share.weight for share in shares))  # tasks in each block
         if self.size > MAX_BLOCK:
             raise UsageError(
                 f"these weights need {self.size:,} tasks to come out exactly, "
@@ -53,16 +53,17 @@ class Blocks:
         starts = Draws(key, "first cases")
         for share, part in zip(shares, cycles, strict=True):
             per_block, start = int(part * scale) * len(share.cycle), starts.below(len(share.samplers))
-            for turn in range(start, start + per_block):
-                size = share.samplers[turn % len(share.samplers)].variant.size
+            for offset in range(start, start + per_block):
+                size = share.samplers[offset % len(share.samplers)].variant.size
                 self._places += [(len(self._slots), member) for member in range(size)]
-                self._slots.append(_Slot(share.samplers, turn, per_block))
+                self._slots.append(_Slot(share.samplers, offset, per_block))
 
-    def layout(self, number: int) -> list[tuple[int, int]]:
-        """For each place in deck `number`: the hand, and 0 for its first task or 1 for the twin."""
-        return Draws(self._key, f"deck {number}").shuffled(self._places)
+    def layout(self, block: int) -> list[tuple[int, int]]:
+        """For each task of the block: its slot, and 0 for the slot's first task or 1 for the twin."""
+        # "deck" means block, but a new label would change every suite.
+        return Draws(self._key, f"deck {block}").shuffled(self._places)
 
-    def sampler(self, number: int, slot: int) -> VerifiedSampler:
-        """Cases take turns, and the turns run on from deck to deck."""
-        samplers, turn, per_block = self._slots[slot]
-        return samplers[(number * per_block + turn) % len(samplers)]
+    def sampler(self, block: int, slot: int) -> VerifiedSampler:
+        """A scenario's cases are used in rotation, which continues from one block to the next."""
+        samplers, offset, per_block = self._slots[slot]
+        return samplers[(block * per_block + offset) % len(samplers)]

@@ -10,7 +10,7 @@ from gen_tasks.rulebooks import BUILT_IN, AnyRulebook, known_rulebooks
 from gen_tasks.scenarios.source import MAX_BYTES
 from gen_tasks.scenarios.template import Template, parse_template
 
-_MAX_FILE_BYTES = 4 * MAX_BYTES + 8  # enough to pass that limit in any encoding
+_MAX_FILE_BYTES = 4 * MAX_BYTES + 8  # enough to exceed MAX_BYTES in any encoding
 _SUFFIXES = (".yaml", ".yml")
 
 
@@ -63,7 +63,7 @@ def _template_files(folder: Path) -> list[Path]:
 
 
 def _yaml_files(folder: Path) -> Iterator[Path]:
-    """Not `rglob`, which would pass over a folder that may not be read, and so over its scenarios."""
+    """`rglob` would silently skip an unreadable folder, and its scenarios with it."""
     try:
         for path in sorted(folder.iterdir()):
             if path.name.startswith("."):

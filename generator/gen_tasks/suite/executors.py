@@ -1,4 +1,4 @@
-"""Local processes and Dask clusters as executors whose failures are clear errors, never hangs."""
+"""Running jobs in local processes or on a Dask cluster. A failure gives an error, never a hang."""
 
 import multiprocessing
 import signal
@@ -22,7 +22,7 @@ NO_WORKER_SECONDS = 60
 class Workers(NamedTuple):
     submit: Callable[[Callable[[], Any]], Future[Any]]
     width: int
-    check: Callable[[], None] = lambda: None  # raises if waiting has become hopeless
+    check: Callable[[], None] = lambda: None  # raises if no result can come any more
 
     def in_order(self, jobs: Iterable[Callable[[], T]]) -> Iterator[T]:
         """Only a few jobs are submitted ahead, so that finished results do not pile up."""

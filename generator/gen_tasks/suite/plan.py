@@ -15,7 +15,7 @@ from gen_tasks.scenarios.template import Template, parse_template
 from gen_tasks.suite.blocks import Blocks, Share
 from gen_tasks.suite.verified_sampler import VerifiedSampler
 
-# A hand's dealer, key, ids (both tasks', then the pair's), cases and answers.
+# A slot's sampler, key, ids (the task's, its twin's and the pair's), cases and answers.
 _Drawn = tuple[VerifiedSampler, bytes, tuple[int, int, int], tuple[Any, ...], list[Reply]]
 
 
@@ -33,7 +33,7 @@ class Plan:
         pools = recipe["pools"] if recipe["style"] == "office" else None
         self._render = self.rulebook.renderer(recipe["texts"], pools)
         level = max(recipe["levels"], default=None)
-        # Roughly what a task costs, where a plain one without levels is 1. It sizes batches and jobs.
+        # A task's rough cost, where a plain monthly task is 1. It sizes batches and jobs.
         self.effort = (4 if pools else 1) if level is None else 20 << level
         self._batch = max(1, 100 // self.effort)
         self._layout = lru_cache(maxsize=1)(self.blocks.layout)

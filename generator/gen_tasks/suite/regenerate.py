@@ -39,7 +39,7 @@ def regenerate(
     folder = Path(out)
     try:
         plan = Plan(recipe, keys.suite_key(root, recipe))
-        # Some texts and pools are first read when a task needs them.
+        # Writing can fail in the same way, since some texts and pools are read only when needed.
         return write_plan(plan, folder, force, original["shard"], workers, None, progress, original)
     except (LookupError, TypeError, AttributeError) as error:
         raise GenTasksError(f"{manifest} was edited: its texts or pools are incomplete ({error})") from error

@@ -1,4 +1,4 @@
-"""Draws a variant's cases until they keep every promise of its template."""
+"""Draws a variant's cases until the oracle confirms its `expect` and `exposes`."""
 
 from collections import Counter
 from typing import Any
@@ -48,7 +48,7 @@ class VerifiedSampler:
         raise self._exhausted(Counter(causes))
 
     def _exhausted(self, causes: Counter[str]) -> Exception:
-        """The error points at the line that names the commonest cause's mistake or fact, if one does."""
+        """If the commonest cause names a mistake or a fact, the error points at its line."""
         commonest = causes.most_common(1)[0][0]
         facts = {**self.variant.given, **self.variant.solve}
         named = [facts[word].place for word in commonest.replace(",", " ").split() if word in facts]
@@ -74,7 +74,7 @@ class VerifiedSampler:
             for word in claim.exposes:
                 if unexposed is None and solve(case, word.text) == answer:
                     unexposed = word.text
-        # Only now, so that a redraw never hides a twin's wrong `expect`.
+        # This comes after the loop, so that a redraw never hides a twin's wrong `expect`.
         if unexposed:
             raise Redraw(_UNEXPOSED + unexposed)
         if len(answers) == 2 and answers[0] == answers[1]:

@@ -1,4 +1,4 @@
-"""Data errors: defects that the rulebook has no answer for, so that they must never become tasks."""
+"""Data errors. The rulebook has no answer for a case that has one, so it never becomes a task."""
 
 from gen_tasks.core.money import RATE_UNIT
 from gen_tasks.rulebooks.monthly.case import Case

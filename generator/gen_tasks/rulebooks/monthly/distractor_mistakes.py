@@ -1,4 +1,4 @@
-"""The named mistakes of falling for a distractor. Where a task lacks that distractor, they change nothing."""
+"""Mistakes that trust a distractor. In a task without it, they give the right answer."""
 
 from contextlib import suppress
 
@@ -50,8 +50,8 @@ class ObeyMemo(Oracle):
         return row._replace(rate=0) if row and order == "employee contribution" else row
 
     def blockers(self, case: Case, row: Row | None) -> list[str]:
-        holds = case.distractors.memo == "conflict in gross pay"
-        return ["CONFLICTING_GROSS_PAY"] if holds else super().blockers(case, row)
+        on_hold = case.distractors.memo == "conflict in gross pay"
+        return ["CONFLICTING_GROSS_PAY"] if on_hold else super().blockers(case, row)
 
 
 @mistake("use-december-row", "Takes the note's shortcut of using December's row", office_only=True)

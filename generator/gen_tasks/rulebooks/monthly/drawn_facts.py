@@ -6,7 +6,7 @@ from gen_tasks.rulebooks.monthly.constraints import Choices
 from gen_tasks.rulebooks.monthly.facts import FACTS
 from gen_tasks.scenarios.values import ABSENT, ANY, NULL, Choice, bounds
 
-_OPEN = frozenset((ANY, ABSENT, NULL))
+_UNBOUNDED = frozenset((ANY, ABSENT, NULL))
 
 
 class DrawnFacts:
@@ -30,7 +30,7 @@ class DrawnFacts:
 
     def draw(self, fact: str, choices: Choices | None, ordinary: int | None = None) -> int:
         choice = choices and self.choose(fact, choices)
-        if choice and choice.form not in _OPEN:
+        if choice and choice.form not in _UNBOUNDED:
             low, high, step = bounds(choice, FACTS[fact], self.facts, self.draws)
             if low > high:
                 raise Redraw(f"no value of {fact} meets its constraint")
@@ -44,6 +44,6 @@ class DrawnFacts:
         return value
 
     def change(self, fact: str, choices: Choices) -> None:
-        """Turn the sheet into its twin's. `any` restores a fact that was absent or null."""
+        """Change one fact, to make the twin. `any` restores a fact that was absent or null."""
         was_missing = self.gaps.pop(fact, None)
         self.draw(fact, choices, self.facts[fact] if was_missing else None)

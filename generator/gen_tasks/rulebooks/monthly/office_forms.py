@@ -1,4 +1,4 @@
-"""The documents that have authority, each as JSON, a letter or a table, and their reading back."""
+"""Writing and reading the documents that have authority, each as JSON, a letter or a table."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -37,7 +37,7 @@ _UNAPPROVED = re.compile(r"\b(not yet|awaiting)\b")
 def write_forms(
     case: Case, person: Person, office: Mapping[str, str], grammar: Grammar, key: bytes
 ) -> Iterator[Json]:
-    """The case's documents without ids. Each has its own stream, so that twins' keep the same form."""
+    """The case's documents without ids. Each has its own draws, so both twins get it in one form."""
     values = {**office, "name": person.name, "number": person.number, "job": person.job}
     for plain in write_documents(case, ""):
         kind = plain["kind"]

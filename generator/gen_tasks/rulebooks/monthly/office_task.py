@@ -18,8 +18,8 @@ from gen_tasks.rulebooks.office.people import Pools, draw_namesake, draw_others,
 from gen_tasks.rulebooks.office.prose import write_month
 from gen_tasks.rulebooks.office.writing import DrawnDistractors, NoteSubject, OfficeTask, quoted_figure
 
-_QUOTES_RIGHT = 25
-_SHORTCUTS_BY_HALF = (30, 10)  # from July on, December's row is the right one
+_RIGHT_PERCENT = 25
+_SHORTCUT_PERCENTS = (30, 10)  # by half-year. From July, December's row is right.
 _QUOTED_MISTAKES = (
     *("wrong-row", "extend-row", "ignore-cap", "deduction-not-withheld", "deduction-is-cap", "flat-tax"),
     *("ignore-upper-rate", "tax-on-gross", "truncate", "gross-from-contract", "month-from-amendment"),
@@ -36,7 +36,7 @@ class MonthlyOfficeTask(OfficeTask):
         self.namesake = draw_namesake(pools, self.employee, self.draws)
         sender, colleague, signer, manager = draw_others(pools, 4, [self.employee, self.namesake], self.draws)
         employer, any_month = self.draws.pick(pools["employers"]), self.draws.below(12)
-        # Distractors always have a covered month, so that they never show that the case lacks one.
+        # Distractors always name a month of 2026. Otherwise they would reveal a missing or bad month.
         self.month = FIRST_COVERED + (any_month if case.payroll_month is None else case.payroll_month % 12)
         self.values = {
             "employer": employer,
@@ -73,8 +73,8 @@ class MonthlyOfficeTask(OfficeTask):
 
         return NoteSubject(
             {"field": (case.ask or "").replace("_", " ")},
-            _SHORTCUTS_BY_HALF[half_of(self.month)],
-            None if case.ask else lambda: quoted_figure(net_pay, _QUOTED_MISTAKES, _QUOTES_RIGHT, draws),
+            _SHORTCUT_PERCENTS[half_of(self.month)],
+            None if case.ask else lambda: quoted_figure(net_pay, _QUOTED_MISTAKES, _RIGHT_PERCENT, draws),
             "retrieval_request" if case.ask else "payslip_request",
         )
 
@@ -100,7 +100,7 @@ def _colleague(case: Case, gross: int, month: int, draws: Draws) -> Case:
 
 
 def _draft_table(row: Row, draws: Draws) -> dict[str, str]:
-    """A little off in every number, and of the row's own split, so that it shows no other split's row."""
+    """The row with every number changed a little. It stays in its split, so no other split's row leaks."""
     sizes = [domain.step for domain in ROW_DOMAINS.values()]
     while True:
         steps = [draws.pick((-3, -2, -1, 1, 2, 3)) for _ in row]

@@ -122,16 +122,16 @@ class Oracle:
     # R7
 
     def blockers(self, case: Case, row: Row | None) -> list[str]:
-        holding = []
+        codes = []
         if case.gross_pay is None:
-            holding.append("MISSING_GROSS_PAY")
+            codes.append("MISSING_GROSS_PAY")
         if case.payroll_month is None:
-            holding.append("MISSING_PAYROLL_MONTH")
+            codes.append("MISSING_PAYROLL_MONTH")
         elif row is None:
-            holding.append("NO_APPLICABLE_REFERENCE")
+            codes.append("NO_APPLICABLE_REFERENCE")
         if self.conflict(case):
-            holding.append("CONFLICTING_GROSS_PAY")
-        return holding
+            codes.append("CONFLICTING_GROSS_PAY")
+        return codes
 
     def clarification(self, blockers: list[str]) -> MonthlyReply:
         return {"decision": "clarify", "reason_code": blockers[0], "clauses": [*BLOCKER_CLAUSES[blockers[0]]]}

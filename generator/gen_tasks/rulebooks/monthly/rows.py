@@ -24,7 +24,7 @@ def _table(*positions: int) -> list[tuple[tuple[int, ...], int]]:
     return list(zip(values, map(sum, product(*hashes)), strict=True))
 
 
-# An ordinary row is one entry of each table, which is far quicker than seven draws and a test of its split.
+# An ordinary row is one entry of each table. Its last number is picked so that it lands in the right split.
 _HEADS, _MIDDLES, _TAILS = _table(0, 1), _table(2, 3), _table(4, 5)
 _LASTS = [[last for last, part in _table(6) if part % len(SPLITS) == needed] for needed in range(len(SPLITS))]
 
@@ -37,7 +37,7 @@ class RowSampler:
         self.named = {row: not constraints.named_facts().isdisjoint(facts) for row, facts in _FACTS.items()}
         self.free = {row: self.given.keys().isdisjoint(facts) for row, facts in _FACTS.items()}
         self.pinned = {row: constraints.pins(row) for row in _FACTS}
-        # So that the wrong row answers no retrieval, unless the template sets the other row itself.
+        # The three retrievable columns must differ, unless the template sets them. Else either row would do.
         self.must_differ = [index for index in range(3) if _FACTS["other_row"][index] not in self.given]
 
     def draw(self, drawn: DrawnFacts) -> tuple[Row, Row]:
@@ -68,7 +68,7 @@ class RowSampler:
     def _constrained(self, drawn: DrawnFacts, name: str) -> Row:
         for _ in range(_TRIES):
             row = Row._make(drawn.draw(fact, self.given.get(fact)) for fact in _FACTS[name])
-            # An ordinary line gives way to one that the template has set.
+            # If the tax thresholds are out of order, move the one that the template left open.
             if row.free > row.upper and f"{name}.upper" not in self.given:
                 row = row._replace(upper=row.free + row.upper)
             elif row.free > row.upper and f"{name}.free" not in self.given:

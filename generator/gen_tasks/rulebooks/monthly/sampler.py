@@ -16,8 +16,8 @@ _AMENDMENT_FACTS = ("amendment.gross_pay", "amendment.effective_month", "amendme
 _GROSS = FACTS["gross_pay"]
 _ANY = Choice(ANY)
 
-# Percentages for a template that is silent on documents. They bring the built-in calculations to the
-# same mix of documents as the traps, so that document kinds do not give the decision away.
+# Percentages for a template that names no documents. They give calculations the same mix of documents
+# as traps. Otherwise the kinds of document would reveal the decision.
 _NO_DOCUMENT, _CONTRACT_ONLY = 30, 45
 
 
@@ -33,7 +33,7 @@ class Sampler:
         may_be_missing = any(choice.form in (ABSENT, NULL) for choice in self.given.get("gross_pay", ()))
         restores_gross = may_be_missing and self.twin == ("gross_pay", (_ANY,))
         moves_gross = twin_fact == "gross_pay" and not restores_gross
-        self.draws_harmless = not (self.has_contract or self.ask or moves_gross)
+        self.adds_documents = not (self.has_contract or self.ask or moves_gross)
 
     def __call__(self, draws: Draws) -> tuple[Case, ...]:
         drawn = DrawnFacts(draws)
@@ -100,7 +100,7 @@ class Sampler:
     def _documents(self, drawn: DrawnFacts) -> None:
         facts, gaps, given = drawn.facts, drawn.gaps, self.given
         gross, month = facts["gross_pay"], facts["payroll_month"]
-        # Left to themselves, both documents agree with the record.
+        # By default, both documents agree with the record.
         facts["contract_gross_pay"] = facts["amendment.gross_pay"] = gross
         facts["amendment.effective_month"] = max(MONTH.lowest, month - drawn.draws.below(6))
         facts["amendment"] = facts["amendment.approved"] = 1
@@ -111,7 +111,7 @@ class Sampler:
             if not self.has_amendment:
                 gaps["amendment"] = ABSENT
             return
-        roll = drawn.draws.below(100) if self.draws_harmless else 0
+        roll = drawn.draws.below(100) if self.adds_documents else 0
         if roll < _NO_DOCUMENT:
             gaps["contract_gross_pay"] = gaps["amendment"] = ABSENT
         elif roll < _NO_DOCUMENT + _CONTRACT_ONLY:
@@ -144,7 +144,7 @@ class Sampler:
 
 
 def _propose_change(drawn: DrawnFacts, gross: int, month: int) -> None:
-    """Make the amendment a raise that is a draft or still to come, which explains why it is not paid."""
+    """Make the amendment an unapproved or future raise, so that the record is right not to pay it."""
     draws, facts = drawn.draws, drawn.facts
     facts["amendment.gross_pay"] = min(MONEY.highest, gross + draws.between(1, 1 + gross // 8))
     if draws.chance(50):

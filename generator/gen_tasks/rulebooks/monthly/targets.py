@@ -13,7 +13,7 @@ _HALF = RATE_UNIT // 2
 
 
 def least_gross(amount: str, target: int, deduction: int, row: Row) -> int:
-    """The smallest gross at which `amount` reaches `target`; past the scale if none does."""
+    """The smallest gross at which `amount` reaches `target`, or `MONEY.highest + 1` if none does."""
     if amount == "taxable_pay":
         # Solves gross - round(rate * gross) >= needed, the commonest target, without a search.
         needed = target + deduction
@@ -32,7 +32,7 @@ def is_tie(amount: str, gross: int, deduction: int, row: Row) -> bool:
 
 
 def next_tie(amount: str, gross: int, deduction: int, row: Row) -> int:
-    """The first gross from `gross` on with a tie, if the cap or a bracket's end does not come before it."""
+    """The next gross with a tie at the current rate. Check it, since a cap or bracket may come first."""
     product = _product(amount, gross, deduction, row)
     if amount == "employee_contribution":
         return gross + _cents_to_tie(product, row.rate if gross <= row.cap else 0)

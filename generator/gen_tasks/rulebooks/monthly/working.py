@@ -18,7 +18,7 @@ def explain(case: Case) -> list[Step]:
         value = ORACLE.answer(case)["value"]
         return [*steps, Step("R8", f"{case.ask} is that row's {RETRIEVABLE[case.ask].column}: {value}.")]
     if case.gross_pay is None:
-        steps.insert(-1, Step("R1", f"gross_pay is {_gap(case, 'gross_pay')}."))
+        steps.insert(-1, Step("R1", f"gross_pay is {_missing(case, 'gross_pay')}."))
     if documents := _documents(case):
         steps.append(Step("R9", documents))
     if blockers := ORACLE.blockers(case, row):
@@ -28,13 +28,13 @@ def explain(case: Case) -> list[Step]:
     return steps + _arithmetic(case, case.gross_pay, row)
 
 
-def _gap(case: Case, field: str) -> str:
+def _missing(case: Case, field: str) -> str:
     return "null, which counts as missing" if field in case.nulls else "missing"
 
 
 def _row_choice(case: Case, row: Row | None) -> str:
     if case.payroll_month is None:
-        return f"payroll_month is {_gap(case, 'payroll_month')}, so no row can be chosen."
+        return f"payroll_month is {_missing(case, 'payroll_month')}, so no row can be chosen."
     month = format_month(case.payroll_month)
     if row is None:
         return f"No row covers {month}."

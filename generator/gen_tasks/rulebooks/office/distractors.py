@@ -21,7 +21,7 @@ class Distractors(NamedTuple):
     draft_table: Mapping[str, str] = {}
     proposals: tuple[Figure, ...] = ()  # from emails
     upload_log: str = ""
-    memo: str | None = None  # the words by which its order is known
+    memo: str | None = None  # a key of `Vocabulary.memo_orders`
     quote: Figure | None = None  # a result that the note quotes from a colleague
     shortcut: str | None = None  # the month whose row the note wants used
 
@@ -31,7 +31,7 @@ class Vocabulary(NamedTuple):
 
     currency: str
     person_number: re.Pattern[str]
-    memo_orders: Mapping[str, str]  # the words by which each is known -> its symbol in the grammar
+    memo_orders: Mapping[str, str]  # words that identify an order -> its symbol in the grammar
     shortcut_symbol: str
 
     def read(self, note: str, documents: Iterable[Json]) -> Distractors:

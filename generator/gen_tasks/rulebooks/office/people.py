@@ -19,7 +19,7 @@ class Person(NamedTuple):
     last_name: str
     number: str
     job: str
-    names: str  # which pools the names are from: "female" or "male", as some last names agree with them
+    gender: str  # "female" or "male". In some locales, last names depend on it too.
 
 
 def load_pools(locale: str | None) -> tuple[str, dict[str, list[str]]]:
@@ -32,28 +32,28 @@ def load_pools(locale: str | None) -> tuple[str, dict[str, list[str]]]:
     return locale, build_pools(locale)
 
 
-def _person(pools: Pools, first: str, last: str, number: str, job: str, names: str) -> Person:
+def _person(pools: Pools, first: str, last: str, number: str, job: str, gender: str) -> Person:
     name = pools["name_format"][0].replace("{first}", first).replace("{last}", last)
-    return Person(name, first, last, number, job, names)
+    return Person(name, first, last, number, job, gender)
 
 
 def draw_person(pools: Pools, draws: Draws) -> Person:
-    names = draws.pick(("female", "male"))
-    # Fresh last digits, so that a small pool does not give two people of a suite the same number.
+    gender = draws.pick(("female", "male"))
+    # The last digits are drawn anew, since the pool is too small to give everyone their own number.
     number = f"{draws.pick(pools['employee_numbers'])[:-3]}{draws.below(1000):03d}"
-    first, last = draws.pick(pools[f"{names}_first_names"]), draws.pick(pools[f"{names}_last_names"])
-    return _person(pools, first, last, number, draws.pick(pools["job_titles"]), names)
+    first, last = draws.pick(pools[f"{gender}_first_names"]), draws.pick(pools[f"{gender}_last_names"])
+    return _person(pools, first, last, number, draws.pick(pools["job_titles"]), gender)
 
 
 def draw_namesake(pools: Pools, person: Person, draws: Draws) -> Person:
     """Someone easily taken for `person`: the same last name, a neighbouring first name, one digit changed."""
-    firsts = pools[f"{person.names}_first_names"]
+    firsts = pools[f"{person.gender}_first_names"]
     place = firsts.index(person.first_name)
     first = firsts[place - 1 if place == len(firsts) - 1 or (place and draws.chance(50)) else place + 1]
     digit = len(person.number) - draws.between(1, 3)
     changed = (int(person.number[digit]) + draws.between(1, 9)) % 10
     number = f"{person.number[:digit]}{changed}{person.number[digit + 1 :]}"
-    return _person(pools, first, person.last_name, number, draws.pick(pools["job_titles"]), person.names)
+    return _person(pools, first, person.last_name, number, draws.pick(pools["job_titles"]), person.gender)
 
 
 def draw_others(pools: Pools, count: int, besides: Sequence[Person], draws: Draws) -> list[Person]:

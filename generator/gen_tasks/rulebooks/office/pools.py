@@ -67,7 +67,7 @@ def _pool(make: Callable[[], str], size: int) -> list[str]:
 
 
 def _name_format(fake: Faker) -> str:
-    """The order and spacing of the locale's own commonest format, such as family name first."""
+    """The order and spacing of names in the locale, such as family name first."""
     provider: Any = next(one for one in fake.get_providers() if hasattr(one, "first_name_female"))
     own = next(iter(provider.formats))
     if not 0 <= own.find("{{last_name") < own.find("{{first_name"):

@@ -11,12 +11,11 @@ from gen_tasks.rulebooks.office.grammar import Grammar
 from gen_tasks.rulebooks.office.prose import write_amount
 
 Values = dict[str, str]  # for the slots of the grammar
-# Percentages of notes.
-_QUOTES, _PRESSES = 40, 35
+_QUOTE_PERCENT, _PRESSURE_PERCENT = 40, 35
 
 
 class DrawnDistractors(NamedTuple):
-    """A task has none of a kind that is empty here."""
+    """An empty value means that the task has no distractor of that kind."""
 
     draft_table: Mapping[str, str]
     emails: list[Values]
@@ -41,7 +40,7 @@ class OfficeTask(ABC):
     def __init__(self, grammar: Grammar, key: bytes) -> None:
         self.grammar = grammar
         self.key = key
-        # Twins share these two streams. The labels are part of every released suite's bytes.
+        # Twins share both streams. "lures" means distractors, but a new label would change every task.
         self.draws, self.distractor_draws = Draws(key, "people"), Draws(key, "lures")
 
     @abstractmethod
@@ -83,12 +82,12 @@ class OfficeTask(ABC):
     def _note(self, subject: NoteSubject, draws: Draws) -> str:
         values, quote, asides = self.values | subject.values, subject.figure_to_quote, []
         has_shortcut = draws.chance(subject.shortcut_percent)
-        if quote and draws.chance(_QUOTES) and (figure := quote()) is not None:
+        if quote and draws.chance(_QUOTE_PERCENT) and (figure := quote()) is not None:
             values["quoted"] = self.amount(figure)
             asides.append("quote")
         if has_shortcut:
             asides.append(self.vocabulary.shortcut_symbol)
-        elif quote and draws.chance(_PRESSES):
+        elif quote and draws.chance(_PRESSURE_PERCENT):
             asides.append("pressure")
         if subject.request_symbol:
             values["request"] = self.grammar.compose(subject.request_symbol, draws, values)
@@ -99,7 +98,7 @@ class OfficeTask(ABC):
 def quoted_figure(
     result_of: Callable[[str | None], int | None], mistakes: Sequence[str], percent_right: int, draws: Draws
 ) -> int | None:
-    """The right result, or one that a mistake gives. List `mistakes` by name, so new ones change no suite."""
+    """The right result, or a mistake's. Give a fixed list, so that adding a mistake changes no task."""
     right = result_of(None)
     if draws.chance(percent_right) and right is not None:
         return right

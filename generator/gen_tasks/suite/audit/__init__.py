@@ -1,4 +1,4 @@
-"""Whether suites measure something, and whether they leak into each other."""
+"""Checks that suites cannot be passed by guessing, and that they do not overlap."""
 
 import os
 from collections import Counter
@@ -20,7 +20,7 @@ def audit(*bundles: str | os.PathLike[str] | Bundle, progress: Callable[[int], N
     opened = [as_bundle(bundle) for bundle in bundles]
     cases, rows = DuplicateFinder(), DuplicateFinder() if len(opened) > 1 else None
     measurements = [
-        Measurements(bundle).take(number, cases, rows, progress) for number, bundle in enumerate(opened)
+        Measurements(bundle).measure(number, cases, rows, progress) for number, bundle in enumerate(opened)
     ]
     duplicates: Counter[int] = Counter()
     for group in cases.repeats():

@@ -12,7 +12,7 @@ from gen_tasks.suite.recipe import pick_scenarios
 
 PASS, FAIL, FLAG, SKIP = "pass", "fail", "flag", "n/a"
 
-_WHOLE_SUITE = 100
+_MIN_TASKS = 100
 _MIN_PER_DECISION = 10
 
 
@@ -29,7 +29,7 @@ def _check(name: str, value: float, limit: float, detail: str, skip: str | None 
     return Check(name, status, round(value, 4), round(limit, 4), f"{detail} ({skip})" if skip else detail)
 
 
-def _nothing(name: str, why: str) -> Check:
+def _skipped(name: str, why: str) -> Check:
     return Check(name, SKIP, None, None, why)
 
 
@@ -48,15 +48,15 @@ def checks(measured: Measurements, duplicates: int) -> Iterator[Check]:
         bad = measured.bad_pairs
         yield _check("twins", bad, 0, f"{pairs - bad:,} of {pairs:,} pairs differ in exactly one fact")
     else:
-        yield _nothing("twins", "no pairs")
+        yield _skipped("twins", "no pairs")
     yield _rows(measured)
 
 
 def _why_partial(measured: Measurements) -> str | None:
-    """Why the suite cannot be held to what a whole mix achieves, if it cannot."""
+    """Why checks that need the whole mix do not apply, or None if they do."""
     recipe = measured.recipe
-    if len(measured.bundle) < _WHOLE_SUITE:
-        return f"applies from {_WHOLE_SUITE} tasks"
+    if len(measured.bundle) < _MIN_TASKS:
+        return f"applies from {_MIN_TASKS} tasks"
     if measured.bundle.manifest["shard"]:
         return "does not apply to a shard"
     if recipe is None:
@@ -71,7 +71,7 @@ def _mix(measured: Measurements, partial: str | None) -> Iterator[Check]:
     mix = ", ".join(f"{tasks / count:.0%} {decision}" for decision, tasks in decisions.items())
     share, limit = max(decisions.values(), default=0) / count, measured.rulebook.max_decision_share
     yield _check("mix", share, limit, f"{mix}; limit {limit:.0%}", partial)
-    # Right a third of the time, at 1 against -0.5, a fixed reply would break even.
+    # A right reply scores 1 and a wrong one -0.5, so a fixed reply breaks even at a third.
     share = max(measured.answers.values(), default=0) / count
     yield _check("constant reply", share, 0.33, f"the best one is right on {share:.1%}; limit 33%", partial)
 
@@ -79,10 +79,10 @@ def _mix(measured: Measurements, partial: str | None) -> Iterator[Check]:
 def _retrievals(measured: Measurements) -> Iterator[Check]:
     count = measured.retrievals
     if not count:
-        yield from (_nothing(name, "no retrievals") for name in ("constant per field", "wrong row"))
+        yield from (_skipped(name, "no retrievals") for name in ("constant per field", "wrong row"))
         return
     share = sum(max(values.values()) for values in measured.retrieved.values()) / count
-    # In a small suite, each field's first task and some coincidences are hits under any generator.
+    # Small suites get a higher limit: each field's best value is right at least once, and more by luck.
     chance = (len(measured.retrieved) + 0.05 * count + 4 * sqrt(0.05 * 0.95 * count)) / count
     limit = min(1.0, max(0.15, chance))
     detail = f"answers {share:.1%} of {count:,} retrievals; limit {limit:.0%}"
@@ -95,17 +95,19 @@ def _decision(measured: Measurements) -> Check:
     clarify = sum(example.clarify for example in measured.examples)
     calculate = len(measured.examples) - clarify
     if min(clarify, calculate) < _MIN_PER_DECISION:
-        return _nothing("blind decision", f"needs {_MIN_PER_DECISION} tasks each of calculate and clarify")
+        return _skipped("blind decision", f"needs {_MIN_PER_DECISION} tasks each of calculate and clarify")
     accuracy = balanced_accuracy(measured.examples)
-    # Three and a half standard errors above a coin, where that is more than 55%.
+    # The limit is 3.5 standard errors above chance, and at least 55%.
     limit = max(0.55, 0.5 + 3.5 * sqrt(1 / clarify + 1 / calculate) / 4)
     detail = f"prompt and document kinds give {accuracy:.1%} balanced accuracy; limit {limit:.0%}"
     return _check("blind decision", accuracy, limit, detail)
 
 
 def _rows(measured: Measurements) -> Check:
-    exempt, outside = measured.exempt, measured.strays
+    exempt, outside = measured.exempt, measured.outside_split
     if exempt and not outside:
-        source = f"pinned by {', '.join(sorted(measured.pinning))}" if measured.recipe else "imported"
+        source = (
+            f"pinned by {', '.join(sorted(measured.pinning_scenarios))}" if measured.recipe else "imported"
+        )
         return Check("rows", FLAG, exempt, None, f"{exempt:,} tasks have rows of no split ({source})")
     return _check("rows", outside, 0, f"{outside:,} tasks have a row from outside {measured.bundle.split}")

@@ -1,4 +1,4 @@
-"""Guessers of calculate against clarify that see only the prompt and the kinds of document."""
+"""Classifiers that guess calculate or clarify from only the prompt and the kinds of document."""
 
 import re
 import sys
@@ -36,7 +36,7 @@ def example(task: Task, answer: Answer) -> Example:
 
 
 def _by_kinds(training: Sequence[Example]) -> Guesser:
-    """Goes by which decision this set of kinds is more typical of."""
+    """Guesses the decision for which this set of kinds is more common."""
     sizes = Counter(seen.clarify for seen in training)
     counts = Counter((seen.kinds, seen.clarify) for seen in training)
     return lambda new: counts[new.kinds, True] * sizes[False] > counts[new.kinds, False] * sizes[True]
@@ -62,7 +62,7 @@ def _by_words(training: Sequence[Example]) -> Guesser:
 
 
 def balanced_accuracy(examples: Sequence[Example]) -> float:
-    """That of the better guesser, cross-validated. Both decisions must be present."""
+    """The better guesser's score, cross-validated. Both decisions must be present."""
     sizes = Counter(seen.clarify for seen in examples)
     best = 0.0
     for train in (_by_kinds, _by_words):

@@ -24,16 +24,16 @@ class Measurements:
         self.bundle = bundle
         self.rulebook = bundle.rulebook
         self.recipe = bundle.manifest["recipe"]
-        self.exposures = dict.fromkeys(self._mistakes_in_reach(), 0)
-        self.pinning = self._pinning_scenarios()
-        self.wrong_answers = self.wrong_row_hits = self.exempt = self.strays = 0
+        self.exposures = dict.fromkeys(self._exposable_mistakes(), 0)
+        self.pinning_scenarios = self._pinning_scenarios()
+        self.wrong_answers = self.wrong_row_hits = self.exempt = self.outside_split = 0
         self.retrievals = self.pairs = self.bad_pairs = 0
         self.answers: Counter[Hashable] = Counter()
         self.retrieved: defaultdict[str, Counter[Hashable]] = defaultdict(Counter)
         self.examples: list[Example] = []
         self._waiting: dict[str, tuple[Any, Reply]] = {}
 
-    def _mistakes_in_reach(self) -> list[str]:
+    def _exposable_mistakes(self) -> list[str]:
         office = self.recipe is not None and self.recipe["style"] == "office"
         levels = set(self.recipe["levels"] if self.recipe else ())
         return [
@@ -48,14 +48,14 @@ class Measurements:
         variants = [one for name, text in texts.items() for one in parse_template(name, text).variants]
         return {variant.scenario for variant in variants if self.rulebook.pins_a_row(variant)}
 
-    def take(
+    def measure(
         self,
         number: int,
         cases: DuplicateFinder,
         rows: DuplicateFinder | None,
         progress: Callable[[int], None] | None,
     ) -> Self:
-        """Survey every task, and enter its case and rows in the ledgers under `number`."""
+        """Measure every task, and add its case and rows to the finders under the bundle's `number`."""
         self.bundle.verify()
         for line, (task, answer) in enumerate(self.bundle, 1):
             try:
@@ -75,10 +75,10 @@ class Measurements:
 
     def _rows(self, case: Any, answer: Answer, number: int, finder: DuplicateFinder | None) -> None:
         rows = self.rulebook.rows(case)
-        if self.recipe is None or answer["scenario"] in self.pinning:
+        if self.recipe is None or answer["scenario"] in self.pinning_scenarios:
             self.exempt += 1
         else:
-            self.strays += any(split_of(row) != self.recipe["split"] for row in rows)
+            self.outside_split += any(split_of(row) != self.recipe["split"] for row in rows)
         if finder is not None:
             for row in rows:
                 finder.add(row, number)

@@ -33,7 +33,7 @@ def _rows(path: Path) -> Iterator[InputRow]:
 
 
 def imported_items(path: Path, rulebook: Rulebook[Case], texts: Mapping[str, str]) -> Iterator[Item]:
-    """The good rows. After the last of them, it raises if any row was bad."""
+    """Yields the good rows, and then raises if any row was bad."""
     render = rulebook.renderer(texts, None)
     faults: dict[int, str] = {}
     lines: list[int] = []
@@ -50,7 +50,7 @@ def imported_items(path: Path, rulebook: Rulebook[Case], texts: Mapping[str, str
             faults[index] = str(error)
             continue
         cases.add(rulebook.identity(case), index)
-        # From the case alone, so that a case keeps its id when rows are added around it.
+        # The id comes from the case alone, so that a case keeps its id when rows are added around it.
         task = render(case, "", b"")
         facts = repr((case.ask, task["documents"], task["references"]))
         task_id = hashlib.sha256(facts.encode()).hexdigest()[:16]
@@ -74,7 +74,7 @@ def _refuse_bad_rows(path: Path, lines: list[int], faults: dict[int, str], cases
     """`faults` and `cases` give rows by their index in `lines`."""
     if not lines:
         raise GenTasksError(f"{path} holds no cases")
-    # A JSON array is often all on one line, which then says nothing.
+    # A JSON array is often all on one line, so errors then give the case's number too.
     numbered = any(line == following for line, following in pairwise(lines))
     for first, *others in cases.repeats():
         where = f"case {first + 1}" if numbered else f"on line {lines[first]}"

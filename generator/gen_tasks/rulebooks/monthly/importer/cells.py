@@ -11,7 +11,7 @@ _YES, _NO = ("true", "yes", "y", "1", "approved"), ("false", "no", "n", "0", "dr
 _CURRENCY = re.compile(r"^LCR ?| ?LCR$", re.IGNORECASE)
 _PLAIN = re.compile(r"([0-9]*)(?:([.,])([0-9]+)|\.)?")
 _GROUPED = re.compile(r"([1-9][0-9]{0,2}(?:([., '’])[0-9]{2,3}(?=\2))*([., '’])[0-9]{3})(?:([.,])([0-9]+))?")
-_EITHER = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}")
+_AMBIGUOUS = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}")
 _DECIMAL_MARK = re.compile(r"[0-9]([.,])[0-9]{1,2}(?: ?LCR)?$", re.IGNORECASE)
 
 _TIME = r"(?:[ T][0-9]{1,2}:[0-9]{2}.*)?"
@@ -23,7 +23,7 @@ _NAMED = re.compile(r"(?:[0-9]{1,2}\.?[ -])?([a-z]{3,9})\.?(?: [0-9]{1,2},)?(?:[
 
 @dataclass
 class Conventions:
-    """What a file's unambiguous cells show of its locale, which then settles `1,234` and `01/03/2026`."""
+    """A file's locale, learnt from its clear cells. It decides how to read `1,234` and `01/03/2026`."""
 
     decimal_marks: set[str] = field(default_factory=set)
     day_first: set[bool] = field(default_factory=set)
@@ -38,13 +38,13 @@ class Conventions:
 
 def amount(cell: str, conventions: Conventions) -> str:
     text = _CURRENCY.sub("", cell)
-    if either := _EITHER.fullmatch(text):
-        if len(conventions.decimal_marks) != 1 or either[1] in conventions.decimal_marks:
-            thousands = text.replace(either[1], "")
+    if ambiguous := _AMBIGUOUS.fullmatch(text):
+        if len(conventions.decimal_marks) != 1 or ambiguous[1] in conventions.decimal_marks:
+            thousands = text.replace(ambiguous[1], "")
             raise CaseError(
                 f"could be {thousands} or have three decimals. Write it with two, as in {thousands}.00"
             )
-        return text.replace(either[1], "")
+        return text.replace(ambiguous[1], "")
     grouped = _GROUPED.fullmatch(text)
     if grouped and grouped[2] in (None, grouped[3]) and grouped[3] != grouped[4]:
         whole, fraction = re.sub("[^0-9]", "", grouped[1]), grouped[5] or ""

@@ -35,7 +35,7 @@ COLUMNS = {
 }
 TEXTS = ("title", "name", "note", "notes", "comment")
 _LABELS = (*TEXTS, "id", "employee")
-_SQUEEZED = {name.replace("_", ""): name for name in (*COLUMNS, *_LABELS)}
+_BY_LETTERS = {name.replace("_", ""): name for name in (*COLUMNS, *_LABELS)}
 _LABEL_ENDINGS = ("_id", "_name", "_number", "_no", "_ref")
 _ANSWER = re.compile(
     "(expected|answer|ground_truth)(_.*)?|decision|reason_code|employee_contribution|taxable_pay|income_tax|net_pay"
@@ -47,7 +47,7 @@ _SOUNDS_LIKE_A_FACT = re.compile(
 
 def column_name(cell: str) -> str:
     name = cells.identifier(cell).removesuffix("_lcr")
-    return _SQUEEZED.get(name.replace("_", ""), name)
+    return _BY_LETTERS.get(name.replace("_", ""), name)
 
 
 def column_fault(names: list[str], index: int) -> str | None:
@@ -64,7 +64,7 @@ def column_fault(names: list[str], index: int) -> str | None:
         )
     # Ignoring a fact under another name would silently make it absent, and so change the task.
     is_complete = "gross_pay" in names and "payroll_month" in names
-    is_like_one = _SOUNDS_LIKE_A_FACT.search(name) or get_close_matches(name[:100], COLUMNS)
-    if not is_complete or (is_like_one and not name.endswith(_LABEL_ENDINGS)):
+    is_like_a_fact = _SOUNDS_LIKE_A_FACT.search(name) or get_close_matches(name[:100], COLUMNS)
+    if not is_complete or (is_like_a_fact and not name.endswith(_LABEL_ENDINGS)):
         return unknown("column", name, COLUMNS, "It could hold a fact, so rename it or delete it.")
     return None

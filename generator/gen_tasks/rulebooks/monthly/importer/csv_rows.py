@@ -14,7 +14,7 @@ from gen_tasks.rulebooks.monthly.importer import cells
 from gen_tasks.rulebooks.monthly.importer.columns import COLUMNS, TEXTS, column_fault, column_name
 from gen_tasks.rulebooks.monthly.importer.rows import InputRow
 
-_TOGETHER = [[name for name in COLUMNS if part in name] for part in ("amendment_", "_half_")]
+_ALL_OR_NONE = [[name for name in COLUMNS if part in name] for part in ("amendment_", "_half_")]
 _ONE_AMOUNT = re.compile(r"[1-9][0-9]{0,2},[0-9]{3}(\.[0-9]+)?|[0-9]+(\.[0-9]{3})*,[0-9]{1,2}")
 _LEADING_ZERO = re.compile("0[0-9]")
 _TOTAL = re.compile(r"(grand |sub ?)?totals?:?|sum:?", re.IGNORECASE)
@@ -90,7 +90,7 @@ def _letters(index: int) -> str:
 
 
 def _refuse_split_amount(names: list[str], row: list[str], line: int) -> None:
-    """Unquoted, 5,000.00 is two cells, and each may be a fine amount. A shifted row gives it away."""
+    """Unquoted, 5,000.00 is two cells that may both be valid. We detect it by the shifted cells."""
     for index, (name, left, right) in enumerate(zip(names, row, row[1:], strict=False)):
         is_shifted = len(row) > len(names) or names[index + 1] in TEXTS or _LEADING_ZERO.match(right)
         is_amount = name in COLUMNS and COLUMNS[name].read is cells.amount
@@ -118,7 +118,7 @@ def _case(names: list[str], row: list[str], line: int, conventions: cells.Conven
                 _put(case, name, cell, conventions)
             except CaseError as error:
                 faults.append(f"{where} ({name}): {clip(cell)} {error}")
-    for group in _TOGETHER:
+    for group in _ALL_OR_NONE:
         if not filled.isdisjoint(group) and (empty := [name for name in group if name not in filled]):
             given = min(filled.intersection(group))
             faults.append(f"{', '.join(empty)} must be filled in too, since {given} is")

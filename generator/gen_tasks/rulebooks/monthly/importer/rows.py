@@ -23,7 +23,7 @@ _DEFAULT_ROWS = {
 _DEFAULT_TABLES = {name: dict(zip(ROW_DOMAINS, row, strict=True)) for name, row in _DEFAULT_ROWS.items()}
 _KEYS = ("record", "retrieval_field", "ground_truth")
 _FACTS = (*RECORD_FIELDS, "contract_gross_pay", "amendment", "reference_tables")
-_HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @lru_cache(maxsize=256)
@@ -43,7 +43,7 @@ def to_case(row: Json) -> Case:
         )
     if fault := schema.load("import").fault(row):
         raise CaseError(str(fault))
-    if _HALF_A_CHARACTER.search(row.get("title") or ""):
+    if _SURROGATE.search(row.get("title") or ""):
         raise CaseError("title: it holds an escape that is not valid Unicode")
     record = row["record"]
     found = [{"kind": "payroll", "record": {name: record[name] for name in RECORD_FIELDS if name in record}}]
