@@ -23,8 +23,8 @@ from gen_tasks.rulebooks import AnyRulebook
 class Chunk(NamedTuple):
     """The next bytes of both JSON Lines files."""
 
-    tasks: bytes
-    answers: bytes
+    tasks: bytes | bytearray
+    answers: bytes | bytearray
     counts: manifest.Counts
 
 
@@ -52,7 +52,7 @@ def encode(items: Iterable[Item], rulebook: AnyRulebook) -> Chunk:
         tasks += line
         answers += orjson.dumps(answer, option=orjson.OPT_APPEND_NEWLINE)
         tally.count(answer)
-    return Chunk(bytes(tasks), bytes(answers), tally.counts())
+    return Chunk(tasks, answers, tally.counts())
 
 
 def write_bundle(

@@ -65,7 +65,7 @@ class Plan:
             for start in range(0, len(places), self._batch):
                 batch = places[start : start + self._batch]
                 drawn = [(self._draw(block, slot, twins), member) for slot, member in batch]
-                yield from [self._item(*one) for one in drawn]
+                yield from [self._item(one, member) for one, member in drawn]
 
     def _draw(self, block: int, slot: int, twins: dict[int, _Drawn]) -> _Drawn:
         """Twins are drawn together, and kept in `twins` until the second is needed."""

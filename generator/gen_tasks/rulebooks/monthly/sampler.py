@@ -123,8 +123,8 @@ class Sampler:
         facts, gaps = drawn.facts, drawn.gaps
         amendment = None
         if "amendment" not in gaps:
-            amount, month, approved = map(facts.__getitem__, _AMENDMENT_FACTS)
-            amendment = Amendment(amount, month, bool(approved))
+            amount, month = facts["amendment.gross_pay"], facts["amendment.effective_month"]
+            amendment = Amendment(amount, month, bool(facts["amendment.approved"]))
         case = Case(
             rows,
             None if "payroll_month" in gaps else facts["payroll_month"],
@@ -137,8 +137,8 @@ class Sampler:
         )
         if cause := defect(case):
             raise Redraw(cause)
-        smaller_cap = min(rows[0].deduction, rows[1].deduction)
-        if (case.allowed_deduction or 0) > smaller_cap and ORACLE.row(case) is None:
+        deduction = case.allowed_deduction or 0
+        if (deduction > rows[0].deduction or deduction > rows[1].deduction) and ORACLE.row(case) is None:
             raise Redraw("with no applicable row, allowed_deduction is over the smaller deduction cap")
         return case
 
