@@ -22,6 +22,10 @@ def test_any_text_reads_back_however_unlike_prose_it_is(saved, text, encoding):
     assert saved(text.encode(encoding)) == text
 
 
+def test_a_stray_zero_does_not_make_it_utf16(saved):
+    assert saved("title\nMüller\0 \n".encode()) == "title\nMüller\0 \n"
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "cp1252"])
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_a_table_reads_back_without_a_mark(saved, encoding, end):

@@ -42,7 +42,7 @@ def read_user_text(path: Path, max_bytes: int = -1) -> str:
         read_bytes(path, max_bytes), threshold=inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False
     )
     # The library ranks readings by how much they look like prose, which secrets and tables do not.
-    best = min(readings, key=lambda one: ("\0" in str(one), one.encoding != "utf_8"), default=None)
+    best = min(readings, key=lambda one: ("\0" in str(one)[:2], one.encoding != "utf_8"), default=None)
     if best is None:
         raise GenTasksError(f"{path} is not UTF-8 or UTF-16 text. Save it as UTF-8")
     return str(best).replace("\r\n", "\n").replace("\r", "\n")
