@@ -19,6 +19,7 @@ def test_suites_and_bundles_can_be_sent_to_other_processes(bundle):
 
 def test_generating_imports_nothing_heavy(tmp_path):
     heavy = {"rich", "httpx", "jinja2", "faker", "jsonschema", "multiprocessing"}
+    heavy |= {"charset_normalizer", "filelock", "importlib.metadata", "gen_tasks.task_types"}
     script = (
         "import sys, atexit; from gen_tasks.cli import main; "
         f"atexit.register(lambda: print(sorted({heavy} & set(sys.modules)))); main()"

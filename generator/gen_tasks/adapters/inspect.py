@@ -10,14 +10,13 @@ from gen_tasks.adapters.scoring import metrics
 from gen_tasks.adapters.source import open_tasks
 from gen_tasks.bundle.reader import Bundle
 from gen_tasks.bundle.tasks import Tasks
-from gen_tasks.core.chat import FunctionSpec
+from gen_tasks.core.chat import FunctionSpec, check_mode
 from gen_tasks.core.errors import needs
 from gen_tasks.core.jsontext import to_text
 from gen_tasks.core.records import Item, level_of
 from gen_tasks.gym.episode import Episode
 from gen_tasks.gym.grader import grade_attempt
 from gen_tasks.rulebooks import get_rulebook
-from gen_tasks.task_types.base import check_mode
 from gen_tasks.task_types.grades import COMPONENTS, Grade
 
 with needs("inspect"):

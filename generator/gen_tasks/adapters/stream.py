@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from math import inf
 from typing import TYPE_CHECKING, Any, Self
 
+from gen_tasks.core.chat import check_mode
 from gen_tasks.core.errors import UsageError, clip, needs
 from gen_tasks.core.records import Item, Json
 from gen_tasks.core.versioned import require_format
@@ -12,7 +13,6 @@ from gen_tasks.exports.rows import FEATURES, task_row
 from gen_tasks.rulebooks import get_rulebook
 from gen_tasks.suite.recipe import MAX_COUNT, Picks, whole_number
 from gen_tasks.suite.suite import Suite
-from gen_tasks.task_types.base import check_mode
 
 if TYPE_CHECKING:
     from datasets import IterableDataset

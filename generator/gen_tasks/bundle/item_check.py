@@ -4,7 +4,6 @@ from typing import Any, NamedTuple
 
 from gen_tasks.core import schema
 from gen_tasks.rulebooks import AnyRulebook
-from gen_tasks.task_types import task_type_of
 
 
 class ItemFault(NamedTuple):
@@ -15,8 +14,7 @@ class ItemFault(NamedTuple):
 
 class ItemCheck:
     def __init__(self, rulebook: AnyRulebook) -> None:
-        reply_schema = task_type_of(rulebook).reply_format.schema
-        self._schemas = rulebook.task_schema, schema.load("answer"), reply_schema
+        self._schemas = rulebook.task_schema, schema.load("answer"), rulebook.reply_format.schema
         self._accepts = tuple(one.accepts for one in self._schemas)
 
     def fault(self, task: Any, answer: Any) -> ItemFault | None:

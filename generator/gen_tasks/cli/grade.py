@@ -6,6 +6,7 @@ import click
 from gen_tasks.bundle.reader import Bundle
 from gen_tasks.cli import grading, options
 from gen_tasks.cli.console import print_json_text
+from gen_tasks.core.chat import MODES
 from gen_tasks.core.errors import UsageError
 from gen_tasks.core.jsontext import to_text
 from gen_tasks.results.files import INFO, ROLLOUTS, open_bundle, read_header
@@ -14,7 +15,6 @@ from gen_tasks.results.rollouts import Rollout
 from gen_tasks.results.run import Run
 from gen_tasks.results.writer import check_folder
 from gen_tasks.runner.replies import grade_replies
-from gen_tasks.task_types.base import MODES
 from gen_tasks.task_types.grades import Grade
 
 _PRINTED = ("id", "task", "rollout", *Grade.__annotations__)

@@ -10,8 +10,8 @@ import click
 
 from gen_tasks.bundle.reader import Bundle
 from gen_tasks.cli.console import echo
+from gen_tasks.core.chat import MODES
 from gen_tasks.core.errors import UsageError, many
-from gen_tasks.task_types.base import MODES
 
 F = TypeVar("F", bound=Callable[..., Any])
 

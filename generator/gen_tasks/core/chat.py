@@ -2,7 +2,15 @@
 
 from typing import NotRequired, TypedDict
 
+from gen_tasks.core.errors import one_of
 from gen_tasks.core.records import Json
+
+# An agent fetches the case through tools, or finds all of it in the prompt.
+MODES = ("tools", "inline")
+
+
+def check_mode(mode: str) -> None:
+    one_of("mode", mode, MODES)
 
 
 class FunctionCall(TypedDict):

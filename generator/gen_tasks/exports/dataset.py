@@ -11,13 +11,13 @@ import yaml
 
 from gen_tasks.bundle.reader import Bundle, as_bundle
 from gen_tasks.core import schema
+from gen_tasks.core.chat import check_mode
 from gen_tasks.core.errors import GenTasksError, UsageError, one_of
 from gen_tasks.core.files import json_file, read_bytes, sha256_of
 from gen_tasks.core.folders import publish, refuse_other_files, staged
 from gen_tasks.core.records import Json
 from gen_tasks.exports import rows, sft, verl
 from gen_tasks.exports.card import card
-from gen_tasks.task_types.base import check_mode
 
 FORMAT_VERSION = 1
 INDEX = "export.json"

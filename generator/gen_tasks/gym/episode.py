@@ -5,13 +5,12 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, cast
 
-from gen_tasks.core.chat import Message, ToolCall, ToolSpec
+from gen_tasks.core.chat import Message, ToolCall, ToolSpec, check_mode
 from gen_tasks.core.errors import GenTasksError, UsageError
 from gen_tasks.core.jsontext import to_text
 from gen_tasks.core.records import Task
 from gen_tasks.rulebooks import AnyRulebook
 from gen_tasks.task_types import task_type_of
-from gen_tasks.task_types.base import check_mode
 from gen_tasks.task_types.tools import Toolbox
 
 CUT_OFF = "the response was cut off at the limit on tokens"

@@ -1,7 +1,7 @@
 """Finding a rulebook by name: a built-in one, or one that an installed package offers."""
 
 from functools import cache
-from pkgutil import resolve_name
+from importlib import import_module
 from typing import Any
 
 from gen_tasks.core.errors import GenTasksError, UsageError, clip, one_of
@@ -39,7 +39,8 @@ def get_rulebook(name: str, version: int | None = None, needed_by: object = None
 @cache
 def _class_of(name: str) -> type[AnyRulebook]:
     known = BUILT_IN if name in BUILT_IN else known_rulebooks()
-    cls: type[AnyRulebook] = resolve_name(known[one_of("rulebook", name, sorted(known))])
+    module, _, attribute = known[one_of("rulebook", name, sorted(known))].partition(":")
+    cls: type[AnyRulebook] = getattr(import_module(module), attribute)
     return cls
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from gen_tasks.bundle.reader import Bundle
 from gen_tasks.bundle.tasks import Tasks, as_tasks
+from gen_tasks.core.chat import check_mode
 from gen_tasks.core.errors import UsageError
 from gen_tasks.core.records import Item
 from gen_tasks.core.threads import as_finished
@@ -22,7 +23,6 @@ from gen_tasks.results.run import Run
 from gen_tasks.results.writer import RunWriter
 from gen_tasks.rulebooks.reply_format import Judge
 from gen_tasks.runner.amounts import require_amount
-from gen_tasks.task_types.base import check_mode
 
 MAX_CONCURRENCY = 1024
 MAX_ERRORS_IN_A_ROW = 25

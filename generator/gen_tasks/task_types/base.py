@@ -5,19 +5,12 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple, Protocol
 
 from gen_tasks.core.chat import Message, ToolSpec
-from gen_tasks.core.errors import one_of
 from gen_tasks.core.records import Item, Task
 from gen_tasks.rulebooks import AnyRulebook
 from gen_tasks.rulebooks.base import Step
 from gen_tasks.rulebooks.reply_format import Judge
 from gen_tasks.task_types.grades import Grade
 from gen_tasks.task_types.tools import Tool
-
-MODES = ("tools", "inline")
-
-
-def check_mode(mode: str) -> None:
-    one_of("mode", mode, MODES)
 
 
 class Limits(NamedTuple):

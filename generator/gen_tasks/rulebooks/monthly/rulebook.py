@@ -10,7 +10,6 @@ from gen_tasks.rulebooks.monthly.case import Case, differences
 from gen_tasks.rulebooks.monthly.constraints import compile_constraints
 from gen_tasks.rulebooks.monthly.mistakes import MISTAKEN_ORACLES, MISTAKES
 from gen_tasks.rulebooks.monthly.office_forms import employee_number, read_office
-from gen_tasks.rulebooks.monthly.office_task import MonthlyOfficeTask
 from gen_tasks.rulebooks.monthly.oracle import ORACLE, RETRIEVABLE
 from gen_tasks.rulebooks.monthly.replies import REASONS, REPLY_FORMAT
 from gen_tasks.rulebooks.monthly.sampler import Sampler
@@ -45,6 +44,8 @@ class Monthly(Rulebook[Case]):
 
     def renderer(self, texts: Mapping[str, str], pools: Pools | None) -> Renderer[Case]:
         if pools is not None:
+            from gen_tasks.rulebooks.monthly.office_task import MonthlyOfficeTask  # plain suites start sooner
+
             grammar = Grammar(texts)
             return lambda case, task_id, key: MonthlyOfficeTask(grammar, pools, case, key).write(task_id)
         wording = read_yaml(texts["prompts.yaml"], "prompts.yaml").data
