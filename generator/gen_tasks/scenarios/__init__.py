@@ -1,1 +1,1 @@
-"""The template language: YAML in, variants and value sets out. It knows no payroll."""
+"""The template language: YAML in, variants and value sets out. It knows no rulebook."""

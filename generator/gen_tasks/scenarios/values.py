@@ -16,7 +16,7 @@ _FORMS = "a literal, an earlier fact plus or minus a literal, X .. Y, above X, b
 
 _COMPARISON = re.compile(r"(above|below|not) (.+)", re.IGNORECASE)
 # A month's own hyphen is not a minus.
-_TERM = re.compile(r"([0-9]{4}-[0-9]{2}|[A-Za-z_][A-Za-z_.]*|[0-9.]+)(?: ?([+-]) ?([0-9.]+))?")
+_OPERAND = re.compile(r"([0-9]{4}-[0-9]{2}|[A-Za-z_][A-Za-z_.]*|[0-9.]+)(?: ?([+-]) ?([0-9.]+))?")
 _DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]+")
 _HYPHEN_RANGE = re.compile(r"[0-9.]+-[0-9.]+")
 
@@ -41,7 +41,7 @@ class Domain(NamedTuple):
     words: tuple[str, ...] = ()
 
 
-class Term(NamedTuple):
+class Operand(NamedTuple):
     fact: str | None
     offset: int
 
@@ -49,13 +49,13 @@ class Term(NamedTuple):
         return self.offset if self.fact is None else facts[self.fact] + self.offset
 
 
-_NO_TERM = Term(None, 0)
+_NO_OPERAND = Operand(None, 0)
 
 
 class Choice(NamedTuple):
     form: str  # "range", "above", "below", "not", or one of the words
-    first: Term = _NO_TERM
-    last: Term = _NO_TERM
+    first: Operand = _NO_OPERAND
+    last: Operand = _NO_OPERAND
 
     @property
     def is_literal(self) -> bool:
@@ -110,13 +110,13 @@ def _choice(text: str, domain: Domain, domains: Mapping[str, Domain], known: lis
         return Choice(word)
     scale = domain.scale
     if comparison := _COMPARISON.fullmatch(text):
-        form, edge = comparison[1].lower(), _term(comparison[2], domain, domains, known)
+        form, edge = comparison[1].lower(), _operand(comparison[2], domain, domains, known)
         if edge.fact is None and form == "above":
             _check_on_scale(text, edge.offset + 1, scale.highest, scale)
         elif edge.fact is None and form == "below":
             _check_on_scale(text, scale.lowest, edge.offset - 1, scale)
         return Choice(form, edge)
-    ends = [_term(end.strip(), domain, domains, known) for end in text.split("..", 1)]
+    ends = [_operand(end.strip(), domain, domains, known) for end in text.split("..", 1)]
     first, last = ends[0], ends[-1]
     if first.fact == last.fact and first.offset > last.offset:
         raise CaseError(f"the range {clip(text)} is empty. Put the lower end first")
@@ -132,9 +132,9 @@ def _check_on_scale(text: str, low: int, high: int, scale: Scale) -> None:
         raise CaseError(f"{clip(text)} is too {side} for {scale.name}{hint}")
 
 
-def _term(text: str, domain: Domain, domains: Mapping[str, Domain], known: list[str]) -> Term:
+def _operand(text: str, domain: Domain, domains: Mapping[str, Domain], known: list[str]) -> Operand:
     scale = domain.scale
-    match = _TERM.fullmatch(text)
+    match = _OPERAND.fullmatch(text)
     if match is None:
         raise CaseError(f"cannot read {clip(text)} as {scale.name}. Use {_FORMS}")
     base, sign, amount = match.groups()
@@ -149,9 +149,9 @@ def _term(text: str, domain: Domain, domains: Mapping[str, Domain], known: list[
             raise CaseError(f"{base!r} is not drawn before it. Earlier facts: {', '.join(known) or 'none'}")
         if domains[base].scale is not scale:
             raise CaseError(f"{base!r} is {domains[base].scale.name}, but {scale.name} is needed")
-        return Term(base, offset)
+        return Operand(base, offset)
     try:
-        return Term(None, scale.parse(base) + offset)
+        return Operand(None, scale.parse(base) + offset)
     except CaseError:
         if base[0].isdigit() or not known or scale.highest == 1:
             raise

@@ -55,7 +55,7 @@ class Lines(NamedTuple):
         return self.net_pay + self.garnished
 
 
-class Run(NamedTuple):
+class PayRun(NamedTuple):
     month: int
     cut_off: int
 
@@ -129,7 +129,7 @@ def lookalike_of(employee: str) -> str:
 class Case:
     ref: str  # of the payroll_run document
     employees: tuple[str, ...]
-    runs: tuple[Run, ...]
+    runs: tuple[PayRun, ...]
     director: str
     registrar: str
     policy: Policy

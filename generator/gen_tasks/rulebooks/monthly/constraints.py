@@ -24,8 +24,10 @@ class Constraints(NamedTuple):
     def named_facts(self) -> set[str]:
         """The facts that values refer to."""
         values = [*self.given.values(), *self.solve.values(), self.twin[1] if self.twin else ()]
-        terms = [term for choices in values for choice in choices for term in (choice.first, choice.last)]
-        return {term.fact for term in terms if term.fact}
+        operands = [
+            operand for choices in values for choice in choices for operand in (choice.first, choice.last)
+        ]
+        return {operand.fact for operand in operands if operand.fact}
 
     def pins(self, row: str) -> bool:
         """Whether literals fix all seven numbers of `row` or `other_row`."""

@@ -29,8 +29,8 @@ from gen_tasks.rulebooks.annual.facts import (
     REFUNDS,
     ROUNDINGS,
     Lines,
+    PayRun,
     Row,
-    Run,
 )
 
 _SIGNED_MONEY = Term(format_money, parse_signed_money)
@@ -71,7 +71,7 @@ _LINES = _group(dict.fromkeys(Lines._fields, _SIGNED_MONEY))
 PAYROLL_RUN = {
     "employer": TEXT,
     "employees": TEXTS,
-    "runs": _several(Term(_RUN.write, lambda run: Run(*_RUN.read(run)))),
+    "runs": _several(Term(_RUN.write, lambda run: PayRun(*_RUN.read(run)))),
     "director": TEXT,
     "registrar": TEXT,
     "references": TEXTS,

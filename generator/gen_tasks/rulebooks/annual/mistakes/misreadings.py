@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from gen_tasks.rulebooks.annual.facts import Case, LetterT, Run
+from gen_tasks.rulebooks.annual.facts import Case, LetterT, PayRun
 from gen_tasks.rulebooks.annual.letters import Amendment, Bonus, Leave, Letter, Proposal, Revocation
 
 Misreading = Callable[[Case], Case]
@@ -40,7 +40,7 @@ def policy_swapped(name: str, one: object, other: object) -> Misreading:
 
 
 def cut_offs_moved(days: int) -> Misreading:
-    return lambda case: replace(case, runs=tuple(Run(run.month, run.cut_off + days) for run in case.runs))
+    return lambda case: replace(case, runs=tuple(PayRun(run.month, run.cut_off + days) for run in case.runs))
 
 
 def known_when_signed(case: Case) -> Case:

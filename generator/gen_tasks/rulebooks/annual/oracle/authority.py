@@ -5,14 +5,14 @@ from typing import Any
 
 from gen_tasks.rulebooks.annual import letters as kinds
 from gen_tasks.rulebooks.annual.days import FOREVER
-from gen_tasks.rulebooks.annual.facts import UNLIMITED, Case, LetterT, Run
+from gen_tasks.rulebooks.annual.facts import UNLIMITED, Case, LetterT, PayRun
 from gen_tasks.rulebooks.annual.letters import BONUS, SALARY, Correction, Delegation, Letter, Revocation
 
 
 class AuthorityRules:
     """`before` narrows a question to the letters signed before that day, as A4 does."""
 
-    def __init__(self, case: Case, run: Run) -> None:
+    def __init__(self, case: Case, run: PayRun) -> None:
         self.case = case
         self.month, self.cut_off = run
         self._limits: dict[tuple[str, str, int], int] = {}

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from gen_tasks.core.money import RATE_UNIT
 from gen_tasks.rulebooks.annual.days import DAYS_A_WEEK, FOREVER, count_days, first_day, is_weekend, last_day
-from gen_tasks.rulebooks.annual.facts import Case, Run
+from gen_tasks.rulebooks.annual.facts import Case, PayRun
 from gen_tasks.rulebooks.annual.letters import Bonus, Leave, LeavingNotice, NetBonus, Pool, Timesheet
 from gen_tasks.rulebooks.annual.oracle.salary import SalaryRules
 
@@ -46,7 +46,7 @@ class Employment(NamedTuple):
 class RunView(SalaryRules):
     """All that follows from the letters that one run knows, worked out when it is first asked for."""
 
-    def __init__(self, case: Case, run: Run) -> None:
+    def __init__(self, case: Case, run: PayRun) -> None:
         super().__init__(case, run)
         self.week = DAYS_A_WEEK[case.policy.day_count]
         self._employments: dict[str, Employment] = {}

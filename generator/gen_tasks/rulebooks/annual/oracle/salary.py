@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gen_tasks.core.money import RATE_UNIT
 from gen_tasks.rulebooks.annual.days import monday_after
-from gen_tasks.rulebooks.annual.facts import ROUNDINGS, Case, Run
+from gen_tasks.rulebooks.annual.facts import ROUNDINGS, Case, PayRun
 from gen_tasks.rulebooks.annual.letters import SALARY, Amendment, Leave, Letter
 from gen_tasks.rulebooks.annual.oracle.authority import AuthorityRules
 
@@ -55,7 +55,7 @@ class Timeline:
 
 
 class SalaryRules(AuthorityRules):
-    def __init__(self, case: Case, run: Run) -> None:
+    def __init__(self, case: Case, run: PayRun) -> None:
         super().__init__(case, run)
         self.round = ROUNDINGS[case.policy.rounding]
         self._timelines: dict[str, Timeline] = {}

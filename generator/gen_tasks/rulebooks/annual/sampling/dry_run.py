@@ -4,7 +4,7 @@ from dataclasses import replace
 from operator import attrgetter
 from typing import Any
 
-from gen_tasks.rulebooks.annual.facts import PRINTED_YTD_LINES, Case, Payslip, Policy, Row, Run
+from gen_tasks.rulebooks.annual.facts import PRINTED_YTD_LINES, Case, PayRun, Payslip, Policy, Row
 from gen_tasks.rulebooks.annual.oracle.earnings import RunView
 from gen_tasks.rulebooks.annual.oracle.payslip import WorkedSlip
 from gen_tasks.rulebooks.annual.oracle.replay import Oracle
@@ -20,7 +20,7 @@ class DryRun:
         self.case = Case(
             ref=draft.ref(),
             employees=tuple(sorted(person.staff for person in draft.asked)),
-            runs=tuple(Run(month, draft.cut_offs[month]) for month in draft.runs),
+            runs=tuple(PayRun(month, draft.cut_offs[month]) for month in draft.runs),
             director=DIRECTOR,
             registrar=REGISTRAR,
             policy=policy,
@@ -30,7 +30,7 @@ class DryRun:
             rows=rows,
             prose=draft.level.prose,
         )
-        self._views = [RunView(self.case, Run(month, day)) for month, day in enumerate(draft.cut_offs)]
+        self._views = [RunView(self.case, PayRun(month, day)) for month, day in enumerate(draft.cut_offs)]
         self._years: dict[str, list[WorkedSlip]] = {}
 
     def update(self, **parts: Any) -> None:
