@@ -85,7 +85,7 @@ def test_falling_for_a_distractor_is_diagnosed(mixed, office, mistake):
 def test_a_quoted_figure_is_right_or_comes_from_a_named_mistake(office):
     found = Counter()
     for task, answer in office:
-        if find_amount(task["prompt"]) is None:
+        if find_amount(task["prompt"], "LCR") is None:
             continue
         case = ANNUAL.read(task)
         copied = ANNUAL.solve(case, "copy-quoted-figure")
