@@ -86,6 +86,7 @@ def test_running_grading_and_reporting(run):
     for name in ("model", "inline", "oracle", "graded"):
         assert summarize(f"runs/{name}").overall.score.value == 1
     capped = sum(answer["expected"].get("fee") == task["references"][0]["cap"] for task, answer in bundle)
+    assert summarize("runs/always-clarify").statuses == {"passed": 20, "wrong_decision": 100}
     mistaken = summarize("runs/mistake:uncapped")
     assert (mistaken.mistakes, mistaken.statuses["wrong_value"]) == ({"uncapped": capped}, capped)
 

@@ -24,7 +24,10 @@ def scripted_agent(rulebook: AnyRulebook, name: str) -> Callable[[AgentView], st
     if name in rulebook.mistakes:
         raise UsageError(f"unknown agent {name!r}. Did you mean 'mistake:{name}'?")
     decision = one_of("agent", name, AGENTS).removeprefix("always-")
-    guess = rulebook.reply_format.guesses.get(decision, {"decision": decision})
+    plain = Reply(decision=decision)
+    if decision == "clarify" and rulebook.reasons:
+        plain["reason_code"] = next(iter(rulebook.reasons))
+    guess = rulebook.reply_format.guesses.get(decision, plain)
     reply = "" if name == "empty" else _as_reply(rulebook, guess)
     return lambda episode: reply
 
