@@ -34,13 +34,14 @@ def read_bytes(path: Path, limit: int = -1) -> bytes:
         return file.read(limit)
 
 
-def read_user_text(path: Path, max_bytes: int = -1) -> str:
-    """A file that a user saved, with `\\n` line ends. Only its first `max_bytes` are read."""
+def read_user_text(path: Path, limit: int | None = None) -> str:
+    """A file that a user saved, with `\\n` line ends. With a `limit` in characters, reading
+    stops soon after it, and the caller refuses the text as too long.
+    """
     from charset_normalizer import from_bytes
 
-    readings = from_bytes(
-        read_bytes(path, max_bytes), threshold=inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False
-    )
+    data = read_bytes(path, -1 if limit is None else 4 * limit + 8)  # A character takes at most four bytes.
+    readings = from_bytes(data, threshold=inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
     # The library ranks readings by how much they look like prose, which secrets and tables do not.
     best = min(readings, key=lambda one: ("\0" in str(one)[:2], one.encoding != "utf_8"), default=None)
     if best is None:

@@ -22,9 +22,13 @@ def known_rulebooks() -> dict[str, str]:
     return {point.name: point.value for point in entry_points(group="gen_tasks.rulebooks")} | BUILT_IN
 
 
+def is_rulebook(name: str) -> bool:
+    return name in BUILT_IN or name in known_rulebooks()
+
+
 def get_rulebook(name: str, version: int | None = None, needed_by: object = None) -> AnyRulebook:
     """By default at its latest version. `needed_by` is the stored file that names it, for errors."""
-    if needed_by and name not in BUILT_IN and name not in known_rulebooks():
+    if needed_by and not is_rulebook(name):
         raise GenTasksError(f"{needed_by} needs the rulebook {clip(name)}, which this gen-tasks lacks")
     cls = _class_of(name)
     if version is not None and (type(version) is not int or version < 1):

@@ -1,19 +1,20 @@
 """Finding templates and texts: the built-in ones, and a user's own."""
 
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 from gen_tasks.core.errors import GenTasksError, clip, unknown
 from gen_tasks.core.files import read_user_text
 from gen_tasks.core.resources import TEMPLATES
-from gen_tasks.rulebooks import BUILT_IN, AnyRulebook, known_rulebooks
+from gen_tasks.rulebooks import AnyRulebook, is_rulebook, known_rulebooks
 from gen_tasks.scenarios.source import MAX_BYTES
 from gen_tasks.scenarios.template import Template, parse_template
 
-_MAX_FILE_BYTES = 4 * MAX_BYTES + 8  # enough to exceed MAX_BYTES in any encoding
 _SUFFIXES = (".yaml", ".yml")
 
 
+@cache
 def built_in(rulebook: AnyRulebook) -> dict[str, Template]:
     shown = f"templates/{rulebook.name}"
     return {
@@ -28,10 +29,10 @@ def own(folder: Path, rulebook: AnyRulebook) -> dict[str, Template]:
     owners = dict.fromkeys(built_in(rulebook), "a built-in scenario")
     for path in _template_files(folder):
         # Text pasted from a web page has no-break spaces, which YAML does not count as indentation.
-        text = read_user_text(path, _MAX_FILE_BYTES).replace("\xa0", " ")
+        text = read_user_text(path, MAX_BYTES).replace("\xa0", " ")
         template = parse_template(path.stem, text, str(path))
         name, place = template.rulebook
-        if name not in BUILT_IN and name not in known_rulebooks():
+        if not is_rulebook(name):
             raise place.error(unknown("rulebook", name, sorted(known_rulebooks())))
         if name != rulebook.name:
             continue

@@ -19,7 +19,7 @@ def read_secret(path: Path | None) -> str | None:
     if path is None:
         return None
     try:
-        return read_user_text(path, 4 * MAX_SECRET_LENGTH + 8)
+        return read_user_text(path, MAX_SECRET_LENGTH)
     except GenTasksError as error:
         # The path is left out, since it may be the secret itself, typed in the wrong place.
         cause = error.__cause__.strerror if isinstance(error.__cause__, OSError) else "it is not text"

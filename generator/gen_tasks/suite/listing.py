@@ -16,7 +16,7 @@ def list_scenarios(rulebook: str = "monthly", templates: str | os.PathLike[str] 
     found = catalog.built_in(rules)
     if templates is not None:
         own = catalog.own(Path(templates), rules)
-        found |= own
+        found = found | own
         # Making a suite tries its templates. One without a default level is tried at its lowest.
         Suite(rulebook=rulebook, templates=templates)
         for name, template in own.items():

@@ -174,7 +174,8 @@ early(
     "wrong-day-count",
     "Counts calendar days against the policy, or weekdays where the policy says calendar",
     L1_L3,
-)(read.policy_swapped("day_count", "calendar", "mon_fri"))
+    read.policy_swapped("day_count", "calendar", "mon_fri"),
+)
 
 
 # A7 and A8

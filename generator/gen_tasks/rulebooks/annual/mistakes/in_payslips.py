@@ -76,7 +76,8 @@ late(
     "wrong-bonus-contribution",
     "Puts a bonus into contributory pay, or leaves it out, against the policy",
     L1_L3,
-)(read.policy_swapped("bonus_bears_contribution", True, False))
+    read.policy_swapped("bonus_bears_contribution", True, False),
+)
 
 
 # A12
