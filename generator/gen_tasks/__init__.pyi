@@ -12,6 +12,8 @@ from .report.site import write_report as write_report
 from .results.info import RunInfo as RunInfo
 from .results.run import Run as Run
 from .results.stats.summary import summarize as summarize
+from .rulebooks.files.checking import check as check
+from .rulebooks.files.checking import init as init
 from .runner.chat.agent import ModelAgent as ModelAgent
 from .runner.chat.agent import Prices as Prices
 from .runner.chat.endpoint import Endpoint as Endpoint

@@ -68,10 +68,11 @@ def payroll(
         locale=locale,
         secret_file=secret_file,
     )
-    samples = [_sample(tasks, number, item, mode) for number, item in enumerate(tasks, 1)]
+    stored = tasks.rulebook.stored(with_mistakes=True)
+    samples = [_sample(tasks, stored, number, item, mode) for number, item in enumerate(tasks, 1)]
     about = {
         "format_version": FORMAT_VERSION,
-        "rulebook": tasks.rulebook.name,
+        "rulebook": stored,
         "rulebook_text": tasks.rulebook_text,
         "mode": mode,
         "tasks": len(tasks),
@@ -86,7 +87,7 @@ def payroll(
     )
 
 
-def _sample(tasks: Tasks, number: int, item: Item, mode: str) -> Sample:
+def _sample(tasks: Tasks, stored: str, number: int, item: Item, mode: str) -> Sample:
     task, answer = item
     system, user = Episode(task, tasks.rulebook, tasks.rulebook_text, mode=mode).messages
     return Sample(
@@ -100,7 +101,7 @@ def _sample(tasks: Tasks, number: int, item: Item, mode: str) -> Sample:
             "scenario": answer["scenario"],
             "level": level_of(answer),
             "cluster": answer["pair"] or task["id"],
-            "rulebook": tasks.rulebook.name,
+            "rulebook": stored,
             "mode": mode,
             "task": task,
             "answer": answer,

@@ -2,15 +2,19 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
+from copy import deepcopy
 from math import inf
 from typing import TYPE_CHECKING, Any, Self
 
 from gen_tasks.core.chat import check_mode
+from gen_tasks.core.draws import derive
 from gen_tasks.core.errors import UsageError, clip, needs
+from gen_tasks.core.jsontext import to_text
 from gen_tasks.core.records import Item, Json
 from gen_tasks.core.versioned import require_format
-from gen_tasks.exports.rows import FEATURES, task_row
-from gen_tasks.rulebooks import get_rulebook
+from gen_tasks.exports.rows import features, task_row
+from gen_tasks.rulebooks import RulebookOption, get_rulebook, open_rulebook
+from gen_tasks.suite.plan import Plan
 from gen_tasks.suite.recipe import MAX_COUNT, Picks, whole_number
 from gen_tasks.suite.suite import Suite
 
@@ -34,7 +38,7 @@ class TaskStream(Iterator[Item]):
         seed: int = 0,
         *,
         split: str = "train",
-        rulebook: str = "monthly",
+        rulebook: RulebookOption = "monthly",
         levels: Iterable[int] = (),
         scenarios: Picks | None = None,
         templates: str | os.PathLike[str] | None = None,
@@ -48,24 +52,24 @@ class TaskStream(Iterator[Item]):
         of = whole_number("the number of shards", shard[1], 1, MAX_COUNT)
         self._shard = whole_number("the shard's number", shard[0], 1, of), of
         self._position = 0
+        self.rulebook = open_rulebook(rulebook, sampler_version)
         self._options: Json = {
             "seed": seed,
             "split": split,
-            "rulebook": rulebook,
-            "sampler_version": get_rulebook(rulebook, sampler_version).version,
+            "rulebook": self.rulebook.name,
+            "sampler_version": self.rulebook.version,
             "templates": None if templates is None else os.fspath(templates),
             "style": style,
             "locale": locale,
         }
         self.set_mix(levels=levels, scenarios=scenarios or ())
-        self.rulebook = self._suite.rulebook
         self.rulebook_text = self._suite.rulebook_text
 
     def __next__(self) -> Item:
         number, of = self._shard
         index = self._position * of + number - 1
         # The plan, unlike the suite, has no last task.
-        item = next(self._suite._plan.items(range(index, index + 1)))
+        item = next(self._plan.items(range(index, index + 1)))
         self._position += 1
         return item
 
@@ -79,7 +83,12 @@ class TaskStream(Iterator[Item]):
             options["scenarios"] = _whole_weights(scenarios)
         if levels is not None:
             options["levels"] = list(levels)
-        self._suite, self._options = Suite(count=1, **options), options
+        suite = Suite(count=1, **options | {"rulebook": self.rulebook})
+        plan = suite._plan
+        if self.rulebook.meaning and options["scenarios"]:
+            # Such a scenario has the same tasks in every mix, so a new mix would bring old ones again.
+            plan = Plan(plan.recipe, derive(plan.key, to_text(plan.recipe["scenarios"])))
+        self._suite, self._plan, self._options = suite, plan, options
 
     def state(self) -> Json:
         """All that `resume` needs, ready for `json.dump`."""
@@ -90,6 +99,7 @@ class TaskStream(Iterator[Item]):
             **self._options,
             "levels": list(self._options["levels"]),
             "scenarios": dict(self._options["scenarios"]),
+            **({"rulebook_file": deepcopy(self.rulebook.file)} if self.rulebook.file else {}),
         }
 
     @classmethod
@@ -97,7 +107,11 @@ class TaskStream(Iterator[Item]):
         require_format(state, "stream", FORMAT_VERSION, "the stream's state")
         options = {key: value for key, value in state.items() if key not in ("format_version", "position")}
         # The first release saved no version, and had only one.
-        stream = cls(**{"sampler_version": 1, **options})
+        version = options.setdefault("sampler_version", 1)
+        rulebook = get_rulebook(
+            options.pop("rulebook_file", state["rulebook"]), version, "the stream's state"
+        )
+        stream = cls(**options | {"rulebook": rulebook})
         stream._position = int(state["position"])
         return stream
 
@@ -117,9 +131,10 @@ class TaskStream(Iterator[Item]):
             for item in self:
                 yield task_row(self._suite, item, mode)
 
-        features = Features({name: Value(kind.get("dtype", "null")) for name, kind in FEATURES.items()})
-        features["prompt"] = List({part["name"]: Value(part["dtype"]) for part in FEATURES["prompt"]["list"]})
-        dataset: IterableDataset = IterableDataset.from_generator(rows, features=features)
+        columns = features([self.rulebook])
+        types = Features({name: Value(kind.get("dtype", "null")) for name, kind in columns.items()})
+        types["prompt"] = List({part["name"]: Value(part["dtype"]) for part in columns["prompt"]["list"]})
+        dataset: IterableDataset = IterableDataset.from_generator(rows, features=types)
         return dataset
 
 

@@ -7,6 +7,7 @@ import copyreg
 from collections.abc import Callable, Sequence
 from functools import cache
 from inspect import Parameter, Signature
+from itertools import zip_longest
 from statistics import fmean
 from typing import Any
 
@@ -19,7 +20,7 @@ from gen_tasks.core.records import Json
 from gen_tasks.exports.rows import read_item, row_names_note
 from gen_tasks.gym.episode import Episode, shared_tools
 from gen_tasks.gym.grader import grade_attempt
-from gen_tasks.rulebooks import get_rulebook
+from gen_tasks.rulebooks import RulebookOption, get_rulebook, open_rulebook
 
 __all__ = ["payroll_environment", "payroll_reward"]
 
@@ -36,11 +37,12 @@ class _Environment:
     _rulebook: str
     _episode: Episode
 
-    def reset(self, *, rulebook: str, task_json: str, **_: object) -> str:
+    def reset(self, *, rulebook: str, task_json: str, rulebook_json: str | None = None, **_: object) -> str:
         """TRL adds what this returns to the user's message."""
-        rules, task = get_rulebook(rulebook), orjson.loads(task_json)
-        if rulebook != self._rulebook:
-            raise UsageError(f"this row needs other tools: use payroll_environment({rulebook!r})")
+        rules, task = get_rulebook(rulebook_json or rulebook), orjson.loads(task_json)
+        if shared_tools(rules) != shared_tools(get_rulebook(self._rulebook)):
+            wanted = f"{rulebook}.yaml" if rulebook_json else rulebook
+            raise UsageError(f"this row needs other tools: use payroll_environment({wanted!r})")
         self._episode = Episode(task, rules, "")
         return row_names_note(task)
 
@@ -67,9 +69,9 @@ def _method(function: FunctionSpec) -> Callable[..., str]:
     return call
 
 
-def payroll_environment(rulebook: str = "monthly") -> _EnvironmentClass:
+def payroll_environment(rulebook: RulebookOption = "monthly") -> _EnvironmentClass:
     """The `environment_factory` for a rulebook's tasks."""
-    return _environment(rulebook)  # `cache` would tell a default, a keyword and a position apart.
+    return _environment(open_rulebook(rulebook).stored())
 
 
 @cache
@@ -79,7 +81,7 @@ def _environment(rulebook: str) -> _EnvironmentClass:
     return _EnvironmentClass("Environment", (_Environment,), {**tools, "_rulebook": rulebook})
 
 
-copyreg.pickle(_EnvironmentClass, lambda made: (payroll_environment, (vars(made)["_rulebook"],)))
+copyreg.pickle(_EnvironmentClass, lambda made: (_environment, (vars(made)["_rulebook"],)))
 
 
 def payroll_reward(
@@ -88,13 +90,15 @@ def payroll_reward(
     rulebook: Sequence[str],
     task_json: Sequence[str],
     answer_json: Sequence[str | None],
+    rulebook_json: Sequence[str | None] = (),
     log_metric: Callable[[str, float], None] | None = None,
     **_: object,
 ) -> list[float]:
     """Each completion's score. The keyword arguments are the batch's columns, as TRL passes them."""
     figures = []
-    for completion, name, task, answer in zip(completions, rulebook, task_json, answer_json, strict=True):
-        rules, item = get_rulebook(name), read_item(task, answer)
+    stored = [embedded or name for name, embedded in zip_longest(rulebook, rulebook_json)]
+    for completion, name, task, answer in zip(completions, stored, task_json, answer_json, strict=True):
+        item, rules = read_item(task, answer), get_rulebook(name)
         said = [{"role": "assistant", "content": completion}] if isinstance(completion, str) else completion
         figures.append(metrics(grade_attempt(rules, item, replay(rules, item.task, said))))
     if log_metric and figures:

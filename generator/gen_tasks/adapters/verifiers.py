@@ -133,13 +133,14 @@ class PayrollConfig(vf.TasksetConfig):
 class PayrollTaskset(vf.Taskset[PayrollTask, PayrollConfig]):
     def load(self) -> Iterator[PayrollTask]:
         tasks = open_tasks(**self.config.model_dump(exclude=set(vf.TasksetConfig.model_fields)))
+        stored = tasks.rulebook.stored(with_mistakes=True)
         for task, _ in tasks:
             text = Episode(task, tasks.rulebook, "", mode=self.config.task.mode).messages[1]["content"]
             data = PayrollData(
                 id=task["id"],
                 system_prompt=tasks.rulebook_text,
                 prompt=text if len(text.encode()) <= _MAX_ARGUMENT else [vf.UserMessage(content=text)],
-                rulebook=tasks.rulebook.name,
+                rulebook=stored,
                 task_json=to_text(task),
             )
             yield PayrollTask(data, self.config.task)

@@ -57,7 +57,8 @@ def compute_score(
     """The score under "score", with its components. `solution_str` is every turn after the prompt."""
     if not data_source.startswith(SOURCE_PREFIX):
         raise UsageError(f"the data source {clip(data_source)} is not from `gen-tasks export --format verl`")
-    rulebook = get_rulebook(data_source.removeprefix(SOURCE_PREFIX))
+    stored = extra_info["tools_kwargs"].get("rulebook")
+    rulebook = get_rulebook(stored or data_source.removeprefix(SOURCE_PREFIX))
     item = read_item(extra_info["tools_kwargs"]["task_json"], ground_truth)
     last_turn = _ASSISTANT_TURN.split(solution_str)[-1] if len(extra_info["tool_selection"]) else solution_str
     # Some templates open the <think> block in the prompt, so only its end is here.

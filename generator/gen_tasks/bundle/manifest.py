@@ -10,6 +10,8 @@ from gen_tasks.core.errors import GenTasksError
 from gen_tasks.core.files import file_errors, json_file
 from gen_tasks.core.records import Answer
 from gen_tasks.core.versioned import read_versioned
+from gen_tasks.rulebooks import AnyRulebook, get_rulebook
+from gen_tasks.rulebooks.stored import RulebookFile
 
 FORMAT_VERSION = 1
 CANARY = (
@@ -34,6 +36,7 @@ class Recipe(TypedDict):
     templates: dict[str, str]
     texts: dict[str, str]
     pools: dict[str, list[str]]
+    rulebook_file: NotRequired[RulebookFile]
 
 
 class Shard(TypedDict):
@@ -79,6 +82,12 @@ class Tally:
             "decisions": dict(sorted(self.decisions.items())),
             "scenarios": dict(sorted(self.scenarios.items())),
         }
+
+
+def rulebook_of(recipe: Recipe, needed_by: object = None) -> AnyRulebook:
+    return get_rulebook(
+        recipe.get("rulebook_file") or recipe["rulebook"], recipe["sampler_version"], needed_by
+    )
 
 
 def shard_range(count: int, shard: Shard | None) -> range:

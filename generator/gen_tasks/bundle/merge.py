@@ -37,7 +37,7 @@ def _in_order(bundles: list[Bundle]) -> list[Bundle]:
             raise GenTasksError(f"{bundle.path} is a whole bundle, not a shard")
         total = total or shard["of"]
         first_recipe = dict(first.manifest["recipe"] or {})
-        differing = [key for key, value in recipe.items() if first_recipe[key] != value]
+        differing = [key for key, value in recipe.items() if first_recipe.get(key) != value]
         if differing or shard["of"] != total:
             raise GenTasksError(
                 f"{bundle.path} is a shard of another suite than {first.path}: "

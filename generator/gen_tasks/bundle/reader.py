@@ -11,7 +11,15 @@ from typing import Any
 import orjson
 
 from gen_tasks.bundle.item_check import ItemCheck
-from gen_tasks.bundle.manifest import ANSWERS, MANIFEST, RULEBOOK_TEXT, TASKS, digest_of, read_manifest
+from gen_tasks.bundle.manifest import (
+    ANSWERS,
+    MANIFEST,
+    RULEBOOK_TEXT,
+    TASKS,
+    digest_of,
+    read_manifest,
+    rulebook_of,
+)
 from gen_tasks.core.errors import GenTasksError, clip
 from gen_tasks.core.files import raw_lines, read_bytes, sha256_of
 from gen_tasks.core.records import Item, LazyItems
@@ -30,8 +38,10 @@ class Bundle(LazyItems):
             raise GenTasksError(f"{self.path} is a file. A bundle is a folder{hint}")
         self.manifest = read_manifest(self.path)
         recipe = self.manifest["recipe"]
-        version = recipe["sampler_version"] if recipe else None
-        self.rulebook = get_rulebook(self.manifest["rulebook"], version, self.path)
+        name = self.manifest["rulebook"]
+        self.rulebook = rulebook_of(recipe, self.path) if recipe else get_rulebook(name, needed_by=self.path)
+        if self.rulebook.name != name:
+            raise GenTasksError(f"{self.path} needs the rulebook {clip(name)}, but its recipe is for another")
         self.split = recipe["split"] if recipe else None
         self._check = ItemCheck(self.rulebook)
 

@@ -97,7 +97,7 @@ def _answer_fault(rulebook: AnyRulebook, case: Any, answer: Answer) -> str | Non
     if answer["expected"] != right:
         return f"the answer is wrong: {rulebook.reply_format.disagreement(answer['expected'], right)}"
     for mistake in answer["exposes"]:
-        if mistake not in rulebook.mistakes or rulebook.solve(case, mistake) == right:
+        if mistake not in rulebook.mistakes or not rulebook.exposes(case, mistake, right):
             return f"the task does not expose {clip(mistake)}"
     # A rulebook may have gained tags since the bundle was written, so only the stored ones must hold.
     tags = rulebook.tags(case)

@@ -16,6 +16,8 @@ from gen_tasks.core.version import VERSION
 # Each command's module, imported only when the command runs.
 _COMMANDS = {
     "generate": "generate",
+    "init": "init",
+    "check": "check",
     "list": "listing",
     "show": "show",
     "validate": "validate",

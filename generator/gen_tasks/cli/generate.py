@@ -76,6 +76,9 @@ def _default_folder(recipe: Recipe, own_mix: bool, shard: tuple[int, int] | None
         parts.append("level" + "_".join(map(str, recipe["levels"])))
     if recipe["locale"]:
         parts += [recipe["style"], recipe["locale"]]
+    if file := recipe.get("rulebook_file"):
+        # An edited file gets a new folder, as an edited template does.
+        parts.append(hashlib.sha256(file["text"].encode()).hexdigest()[:6])
     if own_mix:
         mix = orjson.dumps([recipe["scenarios"], recipe["templates"]])
         parts.append(f"mix{hashlib.sha256(mix).hexdigest()[:6]}")

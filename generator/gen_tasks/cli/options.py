@@ -51,8 +51,8 @@ rulebook = click.option(
     "--rulebook",
     default="monthly",
     show_default=True,
-    metavar="NAME",
-    help="monthly, annual, or one installed.",
+    metavar="NAME|FILE",
+    help="monthly, annual, or your own FILE.yaml.",
 )
 
 

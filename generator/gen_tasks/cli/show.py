@@ -43,12 +43,13 @@ def command(bundle: Path, task: str, as_json: bool) -> None:
         _print_fields({name: value for name, value in document.items() if name not in ("id", "kind")})
     if references := shown["references"]:
         click.echo()
-        keys = [key for key in references[0] if key != "reference"]
-        table = [[f"  {key}", *(_text(row.get(key)) for row in references)] for key in keys]
+        keys = list(dict.fromkeys(key for row in references for key in row if key != "reference"))
+        table = [[f"  {key}", *(_text(row.get(key, "")) for row in references)] for key in keys]
         print_table(["Reference", *(row["reference"] for row in references)], table)
     _heading("Worked solution")
+    width = max([4, *(len(step.clause) + 1 for step in steps)])
     for step in steps:
-        echo(f"  {step.clause:<4}{step.text}")
+        echo(f"  {step.clause:<{width}}{step.text}")
     _heading("Expected")
     expected = answer["expected"]
     values = {name: field.value for name, field in task_type.reply_format.fields(expected).items()}

@@ -35,6 +35,9 @@ _COLUMNS = {
 | `extra_info` | The task's id as `index`, its tools' names, the task as JSON text, and its rulebook |""",
 }
 
+_RULEBOOK_COLUMN = (
+    "\n| `rulebook_json` | The rulebook's file, which rewards need. Null where answers are left out |"
+)
 _WITHHELD = "Where answers are left out, `answer_json`, `scenario`, `decision` and `pair` are null."
 _SPLITS_HEADER = "| Split | File | Rulebook | Tasks | Answers |\n| --- | --- | --- | ---: | --- |"
 
@@ -47,6 +50,7 @@ def card(index: Json, bundles: Sequence[Bundle], features: dict[str, Json]) -> s
         f"| {'included' if part['answers'] else 'left out'} |"
         for part, bundle in zip(parts, bundles, strict=True)
     ]
+    embedded = _RULEBOOK_COLUMN if "rulebook_json" in features else ""
     sections = [
         f"---\n{yaml.safe_dump(_header(title, parts, features), sort_keys=False)}---",
         f"# {title}",
@@ -56,7 +60,7 @@ def card(index: Json, bundles: Sequence[Bundle], features: dict[str, Json]) -> s
         "\n".join([_SPLITS_HEADER, *splits]),
         *([] if all(part["answers"] for part in parts) else [_WITHHELD]),
         "## Columns",
-        f"| Column | Content |\n| --- | --- |\n{_COLUMNS[index['format']]}",
+        f"| Column | Content |\n| --- | --- |\n{_COLUMNS[index['format']]}{embedded}",
         "## Recipes",
         *(_recipe(part, bundle) for part, bundle in zip(parts, bundles, strict=True)),
     ]
@@ -83,6 +87,8 @@ def _recipe(part: Json, bundle: Bundle) -> str:
     heading, recipe = f"### {part['file']}", bundle.manifest["recipe"]
     if recipe is None:
         return f"{heading}\n\nImported, so it has no recipe. Its bundle's manifest is `{part['manifest']}`."
+    if bundle.rulebook.file and not part["answers"]:
+        return f"{heading}\n\nIts recipe is left out of `{part['manifest']}`, since the formulas give the answers."
     keys = ("seed", "count", "split", "levels", "style", "locale", "sampler_version", "secret_fingerprint")
     values: Json = {**recipe, "shard": bundle.manifest["shard"]}
     shown = {key: values[key] for key in (*keys, "shard", "scenarios") if values[key] not in (None, [])}

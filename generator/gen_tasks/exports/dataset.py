@@ -9,6 +9,7 @@ from pathlib import Path
 import orjson
 import yaml
 
+from gen_tasks.bundle.manifest import Manifest
 from gen_tasks.bundle.reader import Bundle, as_bundle
 from gen_tasks.core import schema
 from gen_tasks.core.chat import check_mode
@@ -48,16 +49,19 @@ def export(
     index: Json = {"format_version": FORMAT_VERSION, "format": format, "mode": mode, "parts": parts}
     with staged(out) as stage:
         replaces = _own_files(out, index, force)
-        (stage / "README.md").write_bytes(card(index, opened, _FEATURES[format]).encode())
+        features = (
+            rows.features(bundle.rulebook for bundle in opened) if format == "hf" else _FEATURES[format]
+        )
+        (stage / "README.md").write_bytes(card(index, opened, features).encode())
         if format == "verl" and mode == "tools":
             tools = verl.tool_config(bundle.rulebook for bundle in opened)
             (stage / "tools.yaml").write_bytes(yaml.safe_dump(tools, sort_keys=False).encode())
         for bundle, part in zip(opened, parts, strict=True):
             bundle.verify()
-            (stage / part["manifest"]).write_bytes(json_file(bundle.manifest))
+            (stage / part["manifest"]).write_bytes(json_file(_manifest(bundle, part["answers"])))
             with (stage / part["file"]).open("wb") as file:
                 for row in _rows(bundle, format, mode, part["answers"]):
-                    file.write(orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE))
+                    file.write(orjson.dumps(dict.fromkeys(features) | row, option=orjson.OPT_APPEND_NEWLINE))
                     if progress:
                         progress(1)
         index["files"] = {path.name: sha256_of(path) for path in sorted(stage.iterdir())}
@@ -93,6 +97,13 @@ def _parts(bundles: Sequence[Bundle], format: str, with_answers: bool) -> list[J
             "answers": answers,
         }
     return list(parts.values())
+
+
+def _manifest(bundle: Bundle, with_answers: bool) -> Manifest:
+    """A rulebook file's formulas would give every answer, so they go only where the answers go."""
+    return (
+        bundle.manifest if with_answers or not bundle.rulebook.file else {**bundle.manifest, "recipe": None}
+    )
 
 
 def _rows(bundle: Bundle, format: str, mode: str, with_answer: bool) -> Iterator[Json]:

@@ -3,6 +3,8 @@
 Loaders null-fill nested objects and turn dates into timestamps, so a task and its answer travel as JSON text.
 """
 
+from collections.abc import Iterable
+
 import orjson
 
 from gen_tasks.bundle.tasks import Tasks
@@ -10,6 +12,7 @@ from gen_tasks.core.errors import GenTasksError
 from gen_tasks.core.jsontext import to_text
 from gen_tasks.core.records import Item, Json, Task, level_of
 from gen_tasks.gym.episode import Episode
+from gen_tasks.rulebooks import AnyRulebook
 
 TEXT: Json = {"dtype": "string"}
 
@@ -28,6 +31,11 @@ FEATURES: dict[str, Json] = {
 }
 
 
+def features(rulebooks: Iterable[AnyRulebook]) -> dict[str, Json]:
+    """A rulebook file travels with its rows, in one more column."""
+    return FEATURES | ({"rulebook_json": TEXT} if any(rulebook.file for rulebook in rulebooks) else {})
+
+
 def task_row(tasks: Tasks, item: Item, mode: str = "tools", with_answer: bool = True) -> Json:
     task, answer = item
     episode = Episode(task, tasks.rulebook, tasks.rulebook_text, mode=mode)
@@ -36,6 +44,7 @@ def task_row(tasks: Tasks, item: Item, mode: str = "tools", with_answer: bool = 
         "scenario": answer["scenario"],
         "decision": answer["expected"]["decision"],
         "pair": answer["pair"],
+        **({"rulebook_json": tasks.rulebook.stored()} if tasks.rulebook.file else {}),
     }
     return {
         "id": task["id"],

@@ -41,7 +41,7 @@ def verl_row(tasks: Tasks, item: Item, mode: str = "tools") -> Json:
         "extra_info": {
             "index": row["id"],
             "tool_selection": tools,
-            "tools_kwargs": {"task_json": row["task_json"], "rulebook": row["rulebook"]},
+            "tools_kwargs": {"task_json": row["task_json"], "rulebook": tasks.rulebook.stored()},
         },
     }
 

@@ -9,7 +9,6 @@ from gen_tasks.bundle.tasks import Tasks
 from gen_tasks.core.errors import clip
 from gen_tasks.core.records import Json
 from gen_tasks.results.run import Run
-from gen_tasks.suite import catalog
 from gen_tasks.suite.suite import Suite
 
 _STYLE_KEYS = ("style", "locale", "pools", "texts")
@@ -37,7 +36,7 @@ class StyledSuite:
         if self.recipe:
             return str(self.recipe["style"])
         # A log does not name its style, but office style adds a section to the rulebook.
-        section = catalog.texts(self.tasks.rulebook, "office").get("authority.md", "").partition("\n")[0]
+        section = self.tasks.rulebook.texts("office").get("authority.md", "").partition("\n")[0]
         return "office" if section and section in self.tasks.rulebook_text else "plain"
 
     @property

@@ -1,18 +1,29 @@
-"""Finding a rulebook by name: a built-in one, or one that an installed package offers."""
+"""Finding a rulebook: a built-in one, one that an installed package offers, or one in a file."""
 
-from functools import cache
+import os
+from functools import cache, lru_cache
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
-from gen_tasks.core.errors import GenTasksError, UsageError, clip, one_of
+import orjson
+
+from gen_tasks.core import schema
+from gen_tasks.core.errors import GenTasksError, UsageError, clip, unknown
+from gen_tasks.core.jsontext import to_text
 from gen_tasks.rulebooks.base import Rulebook
+from gen_tasks.rulebooks.stored import RulebookFile
+from gen_tasks.scenarios.source import is_yaml
 
 AnyRulebook = Rulebook[Any]
+# What a user can give: a name, the path of a file, or a rulebook that is already open.
+RulebookOption = str | os.PathLike[str] | AnyRulebook
 
 BUILT_IN = {
     "annual": "gen_tasks.rulebooks.annual.rulebook:Annual",
     "monthly": "gen_tasks.rulebooks.monthly.rulebook:Monthly",
 }
+_FROM_FILE = "gen_tasks.rulebooks.files.rulebook:FileRulebook"
 
 
 def known_rulebooks() -> dict[str, str]:
@@ -26,28 +37,64 @@ def is_rulebook(name: str) -> bool:
     return name in BUILT_IN or name in known_rulebooks()
 
 
-def get_rulebook(name: str, version: int | None = None, needed_by: object = None) -> AnyRulebook:
-    """By default at its latest version. `needed_by` is the stored file that names it, for errors."""
-    if needed_by and not is_rulebook(name):
+def open_rulebook(option: RulebookOption, version: int | None = None) -> AnyRulebook:
+    """The rulebook that a user asks for."""
+    if isinstance(option, Rulebook):
+        return option
+    text = os.fspath(option) if isinstance(option, os.PathLike) else str(option)
+    if not is_yaml(text):
+        return get_rulebook(text, version)
+    from gen_tasks.rulebooks.files.loading import derive_file  # built-in rulebooks start sooner without it
+
+    return get_rulebook(derive_file(Path(os.path.expanduser(text))), version)  # noqa: PTH111
+
+
+def get_rulebook(
+    stored: str | RulebookFile, version: int | None = None, needed_by: object = None
+) -> AnyRulebook:
+    """The rulebook that stored data names or embeds. It never reads a file, whatever the name.
+
+    By default it is at its latest version. `needed_by` is where the data comes from, for errors.
+    """
+    name = stored if isinstance(stored, str) else to_text(stored)
+    embedded = name.startswith("{")
+    if needed_by and not embedded and not is_rulebook(name):
         raise GenTasksError(f"{needed_by} needs the rulebook {clip(name)}, which this gen-tasks lacks")
-    cls = _class_of(name)
+    cls = _class_at(_FROM_FILE if embedded else _address(name))
     if version is not None and (type(version) is not int or version < 1):
         raise UsageError(f"the sampler version must be a whole number from 1, not {clip(version)}")
     if version and version > cls.latest_version:
-        raise GenTasksError(
-            f"{needed_by or 'this'} needs sampler {version} of the {name} rulebook. Upgrade gen-tasks"
-        )
-    return _instance(cls, version or cls.latest_version)
+        which = "rulebook files" if embedded else f"the {name} rulebook"
+        raise GenTasksError(f"{needed_by or 'this'} needs sampler {version} of {which}. Upgrade gen-tasks")
+    if not embedded:
+        return _instance(cls, version or cls.latest_version)
+    try:
+        return _embedded(version or cls.latest_version, name)
+    except (GenTasksError, orjson.JSONDecodeError) as error:
+        raise GenTasksError(f"the rulebook in {needed_by or 'this data'} cannot be read: {error}") from None
 
 
 @cache
-def _class_of(name: str) -> type[AnyRulebook]:
+def _address(name: str) -> str:
     known = BUILT_IN if name in BUILT_IN else known_rulebooks()
-    module, _, attribute = known[one_of("rulebook", name, sorted(known))].partition(":")
-    cls: type[AnyRulebook] = getattr(import_module(module), attribute)
-    return cls
+    if name not in known:
+        raise UsageError(unknown("rulebook", name, sorted(known), "A file's name ends in .yaml."))
+    return known[name]
+
+
+@cache
+def _class_at(address: str) -> Any:
+    module, _, attribute = address.partition(":")
+    return getattr(import_module(module), attribute)
 
 
 @cache
 def _instance(cls: type[AnyRulebook], version: int) -> AnyRulebook:
     return cls(version)
+
+
+@lru_cache(maxsize=64)
+def _embedded(version: int, text: str) -> AnyRulebook:
+    schema.require("embedded-rulebook", file := orjson.loads(text), "it was edited")
+    rulebook: AnyRulebook = _class_at(_FROM_FILE)(version, file)
+    return rulebook

@@ -2,16 +2,19 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from gen_tasks.core import schema
 from gen_tasks.core.draws import Draws
+from gen_tasks.core.jsontext import to_text
 from gen_tasks.core.records import Reply, Task
 from gen_tasks.core.resources import TEMPLATES
 from gen_tasks.rulebooks.office.people import Pools
 from gen_tasks.rulebooks.reply_format import ReplyFormat
-from gen_tasks.scenarios.template import Variant
+from gen_tasks.rulebooks.stored import RulebookFile
+from gen_tasks.scenarios.template import Template, Variant, parse_template
 
 CaseT = TypeVar("CaseT")
 # Takes a case, its task's id, and a key for `Draws` that twins share.
@@ -60,6 +63,12 @@ class Rulebook(ABC, Generic[CaseT]):
     many_documents = False  # whether a task has too many to read one by one
     max_draws = 2000  # of one case, before its template is called impossible
     max_decision_share = 0.9  # of a whole suite, for the audit
+    # A right reply scores 1 and a wrong one -0.5, so a fixed reply breaks even at a third.
+    max_constant_share = 0.33
+    whole_division = False  # whether its tasks' calculator has // % floor ceil
+    file: RulebookFile | None = None  # if it was read from one
+    meaning = ""  # a hash of its cases and formulas. With one, each scenario has its own stream of draws.
+    few_cases = False  # whether those streams could repeat a case
 
     def __init__(self, version: int) -> None:
         self.version = version
@@ -68,6 +77,33 @@ class Rulebook(ABC, Generic[CaseT]):
     def folder(self) -> Path:
         """Holds the scenarios, `text/` with rulebook.md, and `office/` if there is an office style."""
         return TEMPLATES / self.name
+
+    @cached_property
+    def templates(self) -> dict[str, Template]:
+        """Its own scenarios, by name."""
+        return {
+            path.stem: parse_template(
+                path.stem, path.read_text("utf-8"), f"templates/{self.name}/{path.name}"
+            )
+            for path in sorted(self.folder.glob("*.yaml"))
+        }
+
+    def texts(self, style: str) -> dict[str, str]:
+        """The text files that its tasks are worded from in a style, by name."""
+        folders = [self.folder / "text"]
+        if style == "office":
+            folders += [TEMPLATES / "office" / "text", self.folder / "office"]
+        paths = [path for folder in folders for path in sorted(folder.glob("*"))]
+        return {path.name: path.read_text("utf-8") for path in paths if path.suffix in (".md", ".yaml")}
+
+    @property
+    def has_office_style(self) -> bool:
+        return (self.folder / "office").is_dir()
+
+    def stored(self, with_mistakes: bool = False) -> str:
+        """What `get_rulebook` needs to score its tasks elsewhere: its name, or its file as JSON."""
+        keys = ("name", "text", *["mistakes"] * with_mistakes)
+        return to_text({k: v for k, v in self.file.items() if k in keys}) if self.file else self.name
 
     @abstractmethod
     def sampler(
@@ -97,6 +133,10 @@ class Rulebook(ABC, Generic[CaseT]):
 
     # The rest is optional.
 
+    def exposes(self, case: CaseT, mistake: str, right: Reply) -> bool:
+        """Whether the mistake gives another answer than `right`."""
+        return self.solve(case, mistake) != right
+
     def programs(self, case: CaseT) -> list[str]:
         """Calculator programs that do the solution's arithmetic."""
         return []
@@ -108,6 +148,11 @@ class Rulebook(ABC, Generic[CaseT]):
     def rows(self, case: CaseT) -> list[tuple[int, ...]]:
         """The numbers of each reference row, as `split_of` takes them."""
         return []
+
+    @property
+    def splits_by_rows(self) -> bool:
+        """If not, `rows` gives a hash of the whole case, and splits may share their reference rows."""
+        return True
 
     def pins_a_row(self, variant: Variant) -> bool:
         """Whether the variant fixes a whole reference row, which is then the same in every split."""

@@ -2,11 +2,13 @@
 
 import re
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import yaml
 
 from gen_tasks.core.errors import GenTasksError, clip
+from gen_tasks.core.files import read_user_text
 
 MAX_BYTES = 256 * 1024
 MAX_DEPTH = 20
@@ -38,6 +40,21 @@ class Source:
             path = path[:-1]
         return Place(self.file, self.lines.get(path, 1))
 
+    def at(self, path: KeyPath) -> Any:
+        """The value at `path`, or None."""
+        value = self.data
+        for key in path:
+            is_item = isinstance(value, list) and isinstance(key, int)
+            value = value[key] if is_item else value.get(key) if isinstance(value, dict) else None
+        return value
+
+    def each(self, path: KeyPath) -> list[KeyPath]:
+        """The paths of a list's items. One value counts as a list of one."""
+        value = self.at(path)
+        if isinstance(value, list):
+            return [(*path, index) for index in range(len(value))]
+        return [] if value is None else [path]
+
 
 class _Node(NamedTuple):
     value: Any
@@ -63,7 +80,7 @@ class _Builder:
             if isinstance(event, yaml.DocumentStartEvent):
                 value = self.node(next(self.events), ()).value
                 if self.source.data and value:
-                    raise self.place(event).error("a second YAML document. Give each scenario its own file")
+                    raise self.place(event).error("a second YAML document. Give each its own file")
                 self.source.data = self.source.data or value
 
     def node(self, event: Any, path: KeyPath) -> _Node:
@@ -121,7 +138,9 @@ class _Builder:
                 raise self.place(event).error("a key must be plain text")
             key = self.scalar(event)
             if key == "<<":
-                raise self.place(event).error("'<<' is not supported. Put what cases share beside 'cases'")
+                raise self.place(event).error(
+                    "'<<' is not supported. Repeat the keys, or in a template put them beside 'cases'"
+                )
             if key in nodes:
                 first = self.source.lines[(*path, key)]
                 raise self.place(event).error(f"repeated key {clip(key)}, first on line {first}. Keep one")
@@ -130,6 +149,15 @@ class _Builder:
             nodes[key] = self.node(next(self.events), (*path, key))
         depth = 1 + max((node.depth for node in nodes.values()), default=0)
         return {key: node.value for key, node in nodes.items()}, depth
+
+
+def is_yaml(name: str) -> bool:
+    return name.lower().endswith((".yaml", ".yml"))
+
+
+def read_yaml_text(path: Path) -> str:
+    # Text pasted from a web page has no-break spaces, which YAML does not count as indentation.
+    return read_user_text(path, MAX_BYTES).replace("\xa0", " ")
 
 
 def read_yaml(text: str, file: str) -> Source:
@@ -155,4 +183,6 @@ def _advice(text: str, line: int) -> str:
         return "Indent with spaces, not tabs"
     if re.search(": +>", source):
         return "For '> X', write 'above X'"
+    if re.search(r"""(: +|- +)["\[].*["\]] *[^\s,#}\]]""", source):
+        return "Put single quotes around a formula that starts with a bracket or a double quote"
     return "Check the indentation and brackets, and quote text that holds ': '"

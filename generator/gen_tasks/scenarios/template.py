@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from gen_tasks.core import schema
 from gen_tasks.core.errors import clip
@@ -109,26 +109,19 @@ def parse_template(name: str, text: str, file: str = "") -> Template:
     )
 
 
-def _at(source: Source, path: KeyPath) -> Any:
-    value = source.data
-    for key in path:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
-
-
 def _variant(source: Source, scenario: str, case: str | None) -> Variant:
     own: KeyPath = () if case is None else ("cases", case)
 
     def nearest(key: str) -> KeyPath:
-        return (*own, key) if _at(source, (*own, key)) is not None else (key,)
+        return (*own, key) if source.at((*own, key)) is not None else (key,)
 
     def merged(key: str) -> dict[str, Value]:
         return _values(source, (key,)) | _values(source, (*own, key))
 
-    if _at(source, nearest("expect")) is None:
+    if source.at(nearest("expect")) is None:
         raise source.place(*own).error("'expect' is missing. Add a decision or a reason code")
-    claim = _claim(source, _at(source, nearest("title")), nearest("expect"), nearest("exposes"))
-    ask = _at(source, nearest("ask"))
+    claim = _claim(source, source.at(nearest("title")), nearest("expect"), nearest("exposes"))
+    ask = source.at(nearest("ask"))
     return Variant(
         scenario=scenario,
         case=case,
@@ -142,14 +135,14 @@ def _variant(source: Source, scenario: str, case: str | None) -> Variant:
 
 
 def _claim(source: Source, title: str, expect: KeyPath, exposes: KeyPath) -> Claim:
-    names = _at(source, exposes) or []
+    names = source.at(exposes) or []
     names = [names] if isinstance(names, str) else names
     words = tuple(Word(name, source.place(*exposes, index)) for index, name in enumerate(names))
-    return Claim(title, Word(_at(source, expect), source.place(*expect)), words)
+    return Claim(title, Word(source.at(expect), source.place(*expect)), words)
 
 
 def _twin(source: Source, path: KeyPath, title: str) -> Twin | None:
-    twin = _at(source, path)
+    twin = source.at(path)
     if not isinstance(twin, dict):
         return None
     given = _values(source, (*path, "given"))
@@ -165,7 +158,7 @@ def _twin(source: Source, path: KeyPath, title: str) -> Twin | None:
 def _values(source: Source, path: KeyPath, prefix: str = "") -> dict[str, Value]:
     """`row: {cap: X}` means the same as `row.cap: X`."""
     values: dict[str, Value] = {}
-    for key, value in (_at(source, path) or {}).items():
+    for key, value in (source.at(path) or {}).items():
         place = source.place(*path, key)
         if isinstance(value, dict):
             found = _values(source, (*path, key), f"{prefix}{key}.")

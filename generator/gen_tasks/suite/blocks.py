@@ -38,7 +38,7 @@ class _Slot(NamedTuple):
 
 
 class Blocks:
-    def __init__(self, shares: Sequence[Share], key: bytes) -> None:
+    def __init__(self, shares: Sequence[Share], key: bytes, random_starts: bool = True) -> None:
         self._key = key
         cycles = [share.weight / share.cycle_tasks for share in shares]
         scale = Fraction(lcm(*(n.denominator for n in cycles)), gcd(*(n.numerator for n in cycles)))
@@ -52,18 +52,25 @@ class Blocks:
         self._places: list[tuple[int, int]] = []
         starts = Draws(key, "first cases")
         for share, part in zip(shares, cycles, strict=True):
-            per_block, start = int(part * scale) * len(share.cycle), starts.below(len(share.samplers))
+            per_block = int(part * scale) * len(share.cycle)
+            start = starts.below(len(share.samplers)) if random_starts else 0
             for offset in range(start, start + per_block):
                 size = share.samplers[offset % len(share.samplers)].variant.size
                 self._places += [(len(self._slots), member) for member in range(size)]
                 self._slots.append(_Slot(share.samplers, offset, per_block))
+        self.slots = len(self._slots)
 
     def layout(self, block: int) -> list[tuple[int, int]]:
         """For each task of the block: its slot, and 0 for the slot's first task or 1 for the twin."""
         # "deck" means block, but a new label would change every suite.
         return Draws(self._key, f"deck {block}").shuffled(self._places)
 
+    def turn(self, block: int, slot: int) -> int:
+        """Counts a scenario's draws, from one block to the next."""
+        _, offset, per_block = self._slots[slot]
+        return block * per_block + offset
+
     def sampler(self, block: int, slot: int) -> VerifiedSampler:
-        """A scenario's cases are used in rotation, which continues from one block to the next."""
-        samplers, offset, per_block = self._slots[slot]
-        return samplers[(block * per_block + offset) % len(samplers)]
+        """A scenario's cases are used in rotation."""
+        samplers = self._slots[slot].samplers
+        return samplers[self.turn(block, slot) % len(samplers)]

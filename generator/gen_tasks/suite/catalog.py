@@ -1,36 +1,22 @@
-"""Finding templates and texts: the built-in ones, and a user's own."""
+"""Finding a user's own templates."""
 
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 
-from gen_tasks.core.errors import GenTasksError, clip, unknown
-from gen_tasks.core.files import read_user_text
-from gen_tasks.core.resources import TEMPLATES
+from gen_tasks.core.errors import GenTasksError, UsageError, clip, unknown
 from gen_tasks.rulebooks import AnyRulebook, is_rulebook, known_rulebooks
-from gen_tasks.scenarios.source import MAX_BYTES
+from gen_tasks.scenarios.source import is_yaml, read_yaml_text
 from gen_tasks.scenarios.template import Template, parse_template
-
-_SUFFIXES = (".yaml", ".yml")
-
-
-@cache
-def built_in(rulebook: AnyRulebook) -> dict[str, Template]:
-    shown = f"templates/{rulebook.name}"
-    return {
-        path.stem: parse_template(path.stem, path.read_text("utf-8"), f"{shown}/{path.name}")
-        for path in sorted(rulebook.folder.glob("*.yaml"))
-    }
 
 
 def own(folder: Path, rulebook: AnyRulebook) -> dict[str, Template]:
     """The user's templates for `rulebook`, from a folder and those below it, or from one file."""
+    if rulebook.file:
+        raise UsageError("a rulebook file takes no --templates. Add your own under its 'scenarios' key")
     found: dict[str, Template] = {}
-    owners = dict.fromkeys(built_in(rulebook), "a built-in scenario")
+    owners = dict.fromkeys(rulebook.templates, "a built-in scenario")
     for path in _template_files(folder):
-        # Text pasted from a web page has no-break spaces, which YAML does not count as indentation.
-        text = read_user_text(path, MAX_BYTES).replace("\xa0", " ")
-        template = parse_template(path.stem, text, str(path))
+        template = parse_template(path.stem, read_yaml_text(path), str(path))
         name, place = template.rulebook
         if not is_rulebook(name):
             raise place.error(unknown("rulebook", name, sorted(known_rulebooks())))
@@ -71,16 +57,7 @@ def _yaml_files(folder: Path) -> Iterator[Path]:
                 continue
             if path.is_dir() and not path.is_symlink():
                 yield from _yaml_files(path)
-            elif path.suffix.lower() in _SUFFIXES and path.is_file():
+            elif is_yaml(path.name) and path.is_file():
                 yield path
     except OSError as error:
         raise GenTasksError(f"cannot read templates from {folder}: {error.strerror}") from error
-
-
-def texts(rulebook: AnyRulebook, style: str) -> dict[str, str]:
-    """The text files that tasks of this rulebook and style are worded from, by name."""
-    folders = [rulebook.folder / "text"]
-    if style == "office":
-        folders += [TEMPLATES / "office" / "text", rulebook.folder / "office"]
-    paths = [path for folder in folders for path in sorted(folder.glob("*"))]
-    return {path.name: path.read_text("utf-8") for path in paths if path.suffix in (".md", ".yaml")}

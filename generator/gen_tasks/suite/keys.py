@@ -52,7 +52,9 @@ def fingerprint(root: bytes, split: str) -> str | None:
 
 def suite_key(root: bytes, recipe: Recipe) -> bytes:
     """Count, style and wording are left out: suites that differ only in those hold the same cases and ids."""
-    cases = [recipe.get(name) for name in ("rulebook", "split", "levels", "scenarios", "templates")]
+    # Under a rulebook file, each scenario adds its own meaning to the key, and the mix has no part in it.
+    mix = () if "rulebook_file" in recipe else ("scenarios", "templates")
+    cases = [recipe.get(name) for name in ("rulebook", "split", "levels", *mix)]
     # Another version draws other cases, so it needs other ids. Version 1 was released without this.
     if recipe["sampler_version"] > 1:
         cases.append(recipe["sampler_version"])

@@ -5,15 +5,17 @@ from decimal import Decimal
 from pathlib import Path
 
 from gen_tasks.core.records import Json
-from gen_tasks.rulebooks import get_rulebook
+from gen_tasks.rulebooks import RulebookOption, open_rulebook
 from gen_tasks.suite import catalog
 from gen_tasks.suite.suite import Suite
 
 
-def list_scenarios(rulebook: str = "monthly", templates: str | os.PathLike[str] | None = None) -> list[Json]:
+def list_scenarios(
+    rulebook: RulebookOption = "monthly", templates: str | os.PathLike[str] | None = None
+) -> list[Json]:
     """The built-in scenarios and those in `templates`, which are tried out as for a suite."""
-    rules = get_rulebook(rulebook)
-    found = catalog.built_in(rules)
+    rules = open_rulebook(rulebook)
+    found = rules.templates
     if templates is not None:
         own = catalog.own(Path(templates), rules)
         found = found | own
@@ -28,7 +30,7 @@ def list_scenarios(rulebook: str = "monthly", templates: str | os.PathLike[str] 
             "title": template.title,
             "weight": str(Decimal(template.weight.numerator) / template.weight.denominator),
             "levels": list(template.levels or rules.levels),
-            "cases": [variant.case for variant in template.variants if variant.case is not None],
+            "cases": list(dict.fromkeys(one.case for one in template.variants if one.case is not None)),
             "twins": any(variant.twin for variant in template.variants),
             "exposes": sorted({word.text for variant in template.variants for word in variant.claim.exposes}),
         }
@@ -36,8 +38,8 @@ def list_scenarios(rulebook: str = "monthly", templates: str | os.PathLike[str] 
     ]
 
 
-def list_mistakes(rulebook: str = "monthly") -> list[Json]:
+def list_mistakes(rulebook: RulebookOption = "monthly") -> list[Json]:
     return [
         {"name": name, "summary": mistake.summary, "office_only": mistake.office_only}
-        for name, mistake in get_rulebook(rulebook).mistakes.items()
+        for name, mistake in open_rulebook(rulebook).mistakes.items()
     ]

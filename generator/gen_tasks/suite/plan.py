@@ -3,20 +3,16 @@
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any
 
-from gen_tasks.bundle.manifest import Recipe
+from gen_tasks.bundle.manifest import Recipe, rulebook_of
 from gen_tasks.bundle.writer import BundleSpec
-from gen_tasks.core.draws import Draws
+from gen_tasks.core.draws import derive
 from gen_tasks.core.errors import GenTasksError
-from gen_tasks.core.records import Item, Reply, level_tag
-from gen_tasks.rulebooks import get_rulebook
+from gen_tasks.core.records import Item, level_tag
 from gen_tasks.scenarios.template import Template, parse_template
 from gen_tasks.suite.blocks import Blocks, Share
-from gen_tasks.suite.verified_sampler import VerifiedSampler
-
-# A slot's sampler, key, ids (the task's, its twin's and the pair's), cases and answers.
-_Drawn = tuple[VerifiedSampler, bytes, tuple[int, int, int], tuple[Any, ...], list[Reply]]
+from gen_tasks.suite.scenario_streams import ScenarioStreams
+from gen_tasks.suite.verified_sampler import Drawn, VerifiedSampler
 
 
 class Plan:
@@ -24,17 +20,21 @@ class Plan:
         """`templates` are the recipe's own, already parsed, so that errors can name the user's files."""
         self.recipe = recipe
         self.key = key
-        self.rulebook = get_rulebook(recipe["rulebook"], recipe["sampler_version"])
-        self.templates = templates or {
-            name: parse_template(name, text) for name, text in recipe["templates"].items()
-        }
+        self.rulebook = rulebook = rulebook_of(recipe)
+        parsed = templates or {name: parse_template(name, text) for name, text in recipe["templates"].items()}
+        self.templates = rulebook.templates if rulebook.file else parsed
         self.shares = [share for name in sorted(recipe["scenarios"]) for share in self._shares(name)]
-        self.blocks = Blocks(self.shares, key)
+        self.blocks = Blocks(self.shares, key, random_starts=not rulebook.meaning)
+        self._streams = None
+        if rulebook.meaning:
+            self._streams = ScenarioStreams(
+                rulebook, self.blocks, self.templates, derive(key, rulebook.meaning)
+            )
         pools = recipe["pools"] if recipe["style"] == "office" else None
         self._render = self.rulebook.renderer(recipe["texts"], pools)
         level = max(recipe["levels"], default=None)
         # A task's rough cost, where a plain monthly task is 1. It sizes batches and jobs.
-        self.effort = (4 if pools else 1) if level is None else 20 << level
+        self.effort = (4 if pools or rulebook.file else 1) if level is None else 20 << level
         self._batch = max(1, 100 // self.effort)
         self._layout = lru_cache(maxsize=1)(self.blocks.layout)
         texts = recipe["texts"]
@@ -42,7 +42,7 @@ class Plan:
         self.spec = BundleSpec(self.rulebook.name, text, recipe)
 
     def __reduce__(self) -> tuple[type["Plan"], tuple[Recipe, bytes, Mapping[str, Template]]]:
-        return Plan, (self.recipe, self.key, self.templates)
+        return Plan, (self.recipe, self.key, {} if self.rulebook.file else self.templates)
 
     def _shares(self, name: str) -> Iterator[Share]:
         if name not in self.templates:
@@ -60,25 +60,26 @@ class Plan:
         for block in range(indices.start // block_size, -(-indices.stop // block_size)):
             first = block * block_size
             places = self._layout(block)[max(0, indices.start - first) : indices.stop - first]
-            twins: dict[int, _Drawn] = {}
+            twins: dict[int, Drawn] = {}
             # Drawing a whole batch before rendering it saves 6% of a monthly suite's CPU time.
             for start in range(0, len(places), self._batch):
                 batch = places[start : start + self._batch]
                 drawn = [(self._draw(block, slot, twins), member) for slot, member in batch]
                 yield from [self._item(one, member) for one, member in drawn]
 
-    def _draw(self, block: int, slot: int, twins: dict[int, _Drawn]) -> _Drawn:
+    def _draw(self, block: int, slot: int, twins: dict[int, Drawn]) -> Drawn:
         """Twins are drawn together, and kept in `twins` until the second is needed."""
         if slot in twins:
             return twins.pop(slot)
-        sampler, key = self.blocks.sampler(block, slot), b"%b%d.%d:" % (self.key, block, slot)
-        draws = Draws(key)
-        drawn = sampler, key, (draws.word(), draws.word(), draws.word()), *sampler.draw(draws)
-        if sampler.variant.twin:
+        if self._streams:
+            drawn = self._streams.draw(block, slot)
+        else:
+            drawn = self.blocks.sampler(block, slot).drawn(b"%b%d.%d:" % (self.key, block, slot))
+        if len(drawn.cases) == 2:
             twins[slot] = drawn
         return drawn
 
-    def _item(self, drawn: _Drawn, member: int) -> Item:
+    def _item(self, drawn: Drawn, member: int) -> Item:
         sampler, key, ids, cases, answers = drawn
         task_id, case, claim = f"{ids[member]:016x}", cases[member], sampler.claims[member]
         tags = self.rulebook.tags(case)

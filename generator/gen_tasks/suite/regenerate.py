@@ -4,10 +4,9 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from gen_tasks.bundle.manifest import read_manifest
+from gen_tasks.bundle.manifest import read_manifest, rulebook_of
 from gen_tasks.bundle.reader import Bundle
 from gen_tasks.core.errors import GenTasksError
-from gen_tasks.rulebooks import get_rulebook
 from gen_tasks.suite import keys
 from gen_tasks.suite.plan import Plan
 from gen_tasks.suite.recipe import pick_levels
@@ -30,7 +29,7 @@ def regenerate(
     recipe = original["recipe"]
     if recipe is None:
         raise GenTasksError(f"{manifest} is of imported cases, which have no recipe. Import their file again")
-    rulebook = get_rulebook(recipe["rulebook"], recipe["sampler_version"], manifest)
+    rulebook = rulebook_of(recipe, manifest)
     root = keys.root_key(recipe["seed"], recipe["split"], secret)
     if keys.fingerprint(root, recipe["split"]) != recipe["secret_fingerprint"]:
         raise GenTasksError(f"wrong secret: it is not the one that {manifest} was made with")

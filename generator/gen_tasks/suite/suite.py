@@ -12,7 +12,7 @@ from gen_tasks.core.draws import Draws
 from gen_tasks.core.errors import UsageError, one_of
 from gen_tasks.core.records import Item, LazyItems
 from gen_tasks.core.splits import SPLITS
-from gen_tasks.rulebooks import get_rulebook
+from gen_tasks.rulebooks import RulebookOption, open_rulebook
 from gen_tasks.rulebooks.office.people import load_pools
 from gen_tasks.suite import catalog, keys
 from gen_tasks.suite.plan import Plan
@@ -33,7 +33,7 @@ class Suite(LazyItems):
         count: int = 100,
         *,
         split: str = "test",
-        rulebook: str = "monthly",
+        rulebook: RulebookOption = "monthly",
         levels: Iterable[int] | int | None = None,
         scenarios: Picks | None = None,
         templates: str | os.PathLike[str] | None = None,
@@ -46,19 +46,19 @@ class Suite(LazyItems):
         whole_number("the count", count, 1, MAX_COUNT)
         if one_of("style", style, STYLES) == "plain" and locale is not None:
             raise UsageError("a locale needs the office style: add --style office")
-        self.rulebook = get_rulebook(rulebook, sampler_version)
-        if style == "office" and not (self.rulebook.folder / "office").is_dir():
-            raise UsageError(f"the {rulebook} rulebook has no office style. Leave out --style")
+        self.rulebook = open_rulebook(rulebook, sampler_version)
+        if style == "office" and not self.rulebook.has_office_style:
+            raise UsageError(f"the {self.rulebook.name} rulebook has no office style. Leave out --style")
         picked_levels = pick_levels(self.rulebook, levels)
         own = {} if templates is None else catalog.own(Path(templates), self.rulebook)
-        known = catalog.built_in(self.rulebook) | own
+        known = self.rulebook.templates | own
         weights = pick_scenarios(known, scenarios, picked_levels)
         picked = {name: known[name] for name in weights}
         root = keys.root_key(seed, one_of("split", split, SPLITS), secret)
         locale, pools = load_pools(locale) if style == "office" else (None, {})
         self.recipe: Recipe = {
             "sampler_version": self.rulebook.version,
-            "rulebook": rulebook,
+            "rulebook": self.rulebook.name,
             "seed": seed,
             "count": count,
             "split": split,
@@ -68,9 +68,11 @@ class Suite(LazyItems):
             "secret_fingerprint": keys.fingerprint(root, split),
             "scenarios": {name: str(weight) for name, weight in weights.items()},
             "templates": {name: template.text for name, template in picked.items()},
-            "texts": catalog.texts(self.rulebook, style),
+            "texts": self.rulebook.texts(style),
             "pools": pools,
         }
+        if self.rulebook.file:
+            self.recipe |= {"templates": {}, "rulebook_file": self.rulebook.file}
         self._plan = Plan(self.recipe, keys.suite_key(root, self.recipe), picked)
         self.rulebook_text = self._plan.spec.rulebook_text
         # Draw from each of the user's cases, so that a fault shows now and not after a million tasks.

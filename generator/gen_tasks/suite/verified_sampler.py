@@ -1,16 +1,30 @@
 """Draws a variant's cases until the oracle confirms its `expect` and `exposes`."""
 
 from collections import Counter
-from typing import Any
+from typing import Any, NamedTuple
 
 from gen_tasks.core.draws import Draws
-from gen_tasks.core.errors import unknown
+from gen_tasks.core.errors import GenTasksError, unknown
 from gen_tasks.core.records import Reply
 from gen_tasks.rulebooks import AnyRulebook
 from gen_tasks.rulebooks.base import Redraw
 from gen_tasks.scenarios.template import Claim, Variant
 
 _UNEXPOSED = "the task does not expose "
+
+
+class NoCase(GenTasksError):
+    """None of a variant's draws was usable."""
+
+
+class Drawn(NamedTuple):
+    """A case and any twin."""
+
+    sampler: "VerifiedSampler"
+    key: bytes
+    ids: tuple[int, int, int]  # the task's, its twin's and the pair's
+    cases: tuple[Any, ...]
+    answers: list[Reply]
 
 
 class VerifiedSampler:
@@ -27,14 +41,19 @@ class VerifiedSampler:
         outcomes = (*self.rulebook.decisions, *self.rulebook.reasons)
         if claim.expect.text not in outcomes:
             raise claim.expect.place.error(unknown("decision or reason code", claim.expect.text, outcomes))
-        mistakes = [name for name, mistake in self.rulebook.mistakes.items() if not mistake.office_only]
+        mistakes = self.rulebook.mistakes
         for word in claim.exposes:
-            if word.text not in self.rulebook.mistakes:
-                raise word.place.error(unknown("mistake", word.text, mistakes))
             if word.text not in mistakes:
+                plain = [name for name, mistake in mistakes.items() if not mistake.office_only]
+                raise word.place.error(unknown("mistake", word.text, plain))
+            if mistakes[word.text].office_only:
                 raise word.place.error(
                     f"{word.text} depends on the office style's distractors, so no template can promise it"
                 )
+
+    def drawn(self, key: bytes) -> Drawn:
+        draws = Draws(key)
+        return Drawn(self, key, (draws.word(), draws.word(), draws.word()), *self.draw(draws))
 
     def draw(self, draws: Draws) -> tuple[tuple[Any, ...], list[Reply]]:
         """A case and any twin, with their answers."""
@@ -45,7 +64,7 @@ class VerifiedSampler:
                 return cases, self._verified_answers(cases)
             except Redraw as redraw:
                 causes.append(str(redraw))
-        raise self._exhausted(Counter(causes))
+        raise NoCase(str(self._exhausted(Counter(causes))))
 
     def _exhausted(self, causes: Counter[str]) -> Exception:
         """If the commonest cause names a mistake or a fact, the error points at its line."""
@@ -64,7 +83,7 @@ class VerifiedSampler:
         )
 
     def _verified_answers(self, cases: tuple[Any, ...]) -> list[Reply]:
-        solve = self.rulebook.solve
+        solve, exposes = self.rulebook.solve, self.rulebook.exposes
         answers, unexposed = [], None
         for case, claim in zip(cases, self.claims, strict=True):
             answer, expect = solve(case), claim.expect.text
@@ -72,7 +91,7 @@ class VerifiedSampler:
                 raise self._unexpected(case, answer, claim)
             answers.append(answer)
             for word in claim.exposes:
-                if unexposed is None and solve(case, word.text) == answer:
+                if unexposed is None and not exposes(case, word.text, answer):
                     unexposed = word.text
         # This comes after the loop, so that a redraw never hides a twin's wrong `expect`.
         if unexposed:

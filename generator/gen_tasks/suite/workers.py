@@ -18,6 +18,8 @@ _unpickle = lru_cache(maxsize=2)(pickle.loads)  # A worker builds the plan once,
 
 
 def automatic_workers(plan: Plan, count: int) -> int:
+    if plan.rulebook.few_cases:
+        return 1  # Each worker would have to draw all earlier tasks too.
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return max(1, min(cores, count * plan.effort // _EFFORT_PER_WORKER))
 

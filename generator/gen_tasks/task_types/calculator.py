@@ -1,6 +1,9 @@
 """The `calculate` tool: a small language of exact arithmetic, parsed here and never handed to Python."""
 
+import math
 import re
+from fractions import Fraction
+from functools import partial
 
 from gen_tasks.core.errors import clip
 from gen_tasks.core.money import round_down, round_half_even, round_half_up
@@ -16,11 +19,11 @@ _NAME = re.compile(r"[^\W\d]\w*")
 _TOKEN = re.compile(rf"{_NUMBER.pattern}|{_NAME.pattern}|\*\*|//|\S")
 _ROUNDINGS = {"round": round_half_up, "round_even": round_half_even, "round_down": round_down}
 _FUNCTIONS = ("min", "max", "abs", *_ROUNDINGS)
-_SYNTAX = f"Use plain numbers, earlier names, + - * /, parentheses and {', '.join(_FUNCTIONS)}"
+_TO_WHOLE = {"floor": math.floor, "ceil": math.ceil}
 _END = ""
 
 
-def calculate(program: str) -> dict[str, str]:
+def calculate(program: str, whole_division: bool = False) -> dict[str, str]:
     """Each line's value, keyed by its name. A bare expression is keyed by its text."""
     if len(program) > MAX_CHARACTERS:
         raise BadCall(f"the program is over the limit of {MAX_CHARACTERS:,} characters; split it")
@@ -39,36 +42,38 @@ def calculate(program: str) -> dict[str, str]:
         tokens = _TOKEN.findall(statement)
         assigns = tokens[1:2] == ["="] and _NAME.fullmatch(tokens[0])
         try:
-            value = _Expression(tokens[2:] if assigns else tokens, values).evaluate()
+            value = _Expression(tokens[2:] if assigns else tokens, values, whole_division).evaluate()
         except BadCall as error:
             raise BadCall(f"line {number}: {error}") from None
         values[tokens[0] if assigns else statement] = value
     return {name: str(value) for name, value in values.items()}
 
 
-def _run(program: str) -> dict[str, dict[str, str]]:
+def _run(whole_division: bool, program: str) -> dict[str, dict[str, str]]:
     """This is not a lambda, because an episode must survive `pickle`."""
-    return {"results": calculate(program)}
+    return {"results": calculate(program, whole_division)}
 
 
-CALCULATOR = Tool(
-    "calculate",
-    "Do exact decimal arithmetic, and get the value of every line. Names last for one call only.",
-    {
-        "program": text_parameter(
-            "One `name = expression` or bare expression a line. Use numbers, earlier names, + - * /, "
-            "parentheses, min, max, abs, round(x, n) (half up), round_even(x, n) and round_down(x, n) "
-            "(toward zero)."
-        )
-    },
-    _run,
-)
+def calculator(whole_division: bool) -> Tool:
+    """With `whole_division` it also has // % floor ceil."""
+    operators, functions = (" // %", "floor, ceil, ") if whole_division else ("", "")
+    program = text_parameter(
+        f"One `name = expression` or bare expression a line. Use numbers, earlier names, + - * /{operators}, "
+        f"parentheses, min, max, abs, {functions}round(x, n) (half up), round_even(x, n) and round_down(x, n) "
+        "(toward zero)."
+    )
+    description = (
+        "Do exact decimal arithmetic, and get the value of every line. Names last for one call only."
+    )
+    return Tool("calculate", description, {"program": program}, partial(_run, whole_division))
 
 
 class _Expression:
     """A recursive-descent parser that works out the value as it goes."""
 
-    def __init__(self, tokens: list[str], names: dict[str, Number]) -> None:
+    def __init__(self, tokens: list[str], names: dict[str, Number], whole_division: bool) -> None:
+        self._factors = ("*", "/", "//", "%") if whole_division else ("*", "/")
+        self._functions = (*_FUNCTIONS, *_TO_WHOLE) if whole_division else _FUNCTIONS
         self._rest = [_END, *reversed(tokens)]
         self._names = names
 
@@ -87,7 +92,7 @@ class _Expression:
 
     def _product(self, depth: int) -> Number:
         value = self._signed(depth)
-        while self._rest[-1] in ("*", "/"):
+        while self._rest[-1] in self._factors:
             value = operate(self._rest.pop(), value, self._signed(depth))
         return value
 
@@ -107,7 +112,7 @@ class _Expression:
         if _NUMBER.fullmatch(token):
             return literal(token)
         if not _NAME.fullmatch(token):
-            raise _unexpected(token)
+            raise self._unexpected(token)
         if self._rest[-1] == "(":
             return self._call(token, depth)
         if token not in self._names:
@@ -115,8 +120,8 @@ class _Expression:
         return self._names[token]
 
     def _call(self, function: str, depth: int) -> Number:
-        if function not in _FUNCTIONS:
-            raise BadCall(f"unknown function {clip(function)}. {_SYNTAX}")
+        if function not in self._functions:
+            raise BadCall(f"unknown function {clip(function)}. {self._syntax}")
         arguments: list[Number] = []
         while self._rest[-1] == ("," if arguments else "("):
             self._rest.pop()
@@ -126,23 +131,29 @@ class _Expression:
 
     def _expect(self, token: str) -> None:
         if (found := self._rest.pop()) != token:
-            raise _unexpected(found)
+            raise self._unexpected(found)
 
+    def _unexpected(self, token: str) -> BadCall:
+        if token == _END:
+            return BadCall("the line ends too early. Finish its expression, and close its parentheses")
+        if token == ",":
+            return BadCall("unexpected ','. Write numbers without separators, and one assignment a line")
+        return BadCall(f"unexpected {clip(token)}. {self._syntax}")
 
-def _unexpected(token: str) -> BadCall:
-    if token == _END:
-        return BadCall("the line ends too early. Finish its expression, and close its parentheses")
-    if token == ",":
-        return BadCall("unexpected ','. Write numbers without separators, and one assignment a line")
-    return BadCall(f"unexpected {clip(token)}. {_SYNTAX}")
+    @property
+    def _syntax(self) -> str:
+        operators, functions = " ".join(self._factors), ", ".join(self._functions)
+        return f"Use plain numbers, earlier names, + - {operators}, parentheses and {functions}"
 
 
 def _apply(function: str, arguments: list[Number]) -> Number:
     first, *others = arguments
+    if others and function in ("abs", *_TO_WHOLE):
+        raise BadCall(f"{function} takes one value")
     if function == "abs":
-        if others:
-            raise BadCall("abs takes one value")
         return Number(abs(first.value), first.scale)
+    if function in _TO_WHOLE:
+        return Number(Fraction(_TO_WHOLE[function](first.value)), 0)
     if function in ("min", "max"):
         if not others:
             raise BadCall(f"{function} takes two values or more")

@@ -54,6 +54,10 @@ def operate(operator: str, left: Number, right: Number) -> Number:
         return _bounded(left.value * right.value, left.scale + right.scale)
     if not right.value:
         raise BadCall("division by zero")
+    if operator == "//":
+        return _bounded(Fraction(left.value // right.value), 0)
+    if operator == "%":
+        return _bounded(left.value % right.value, max(left.scale, right.scale))
     return _bounded(left.value / right.value, max(left.scale - right.scale, 0))
 
 

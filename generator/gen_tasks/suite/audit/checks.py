@@ -5,7 +5,6 @@ from math import sqrt
 from typing import NamedTuple
 
 from gen_tasks.core.errors import many
-from gen_tasks.suite import catalog
 from gen_tasks.suite.audit.guessers import balanced_accuracy
 from gen_tasks.suite.audit.measurements import Measurements
 from gen_tasks.suite.recipe import pick_scenarios
@@ -61,7 +60,7 @@ def _why_partial(measured: Measurements) -> str | None:
         return "does not apply to a shard"
     if recipe is None:
         return None
-    offered = pick_scenarios(catalog.built_in(measured.rulebook), None, recipe["levels"])
+    offered = pick_scenarios(measured.rulebook.templates, None, recipe["levels"])
     return "does not apply to a narrowed suite" if offered.keys() - recipe["scenarios"] else None
 
 
@@ -71,9 +70,9 @@ def _mix(measured: Measurements, partial: str | None) -> Iterator[Check]:
     mix = ", ".join(f"{tasks / count:.0%} {decision}" for decision, tasks in decisions.items())
     share, limit = max(decisions.values(), default=0) / count, measured.rulebook.max_decision_share
     yield _check("mix", share, limit, f"{mix}; limit {limit:.0%}", partial)
-    # A right reply scores 1 and a wrong one -0.5, so a fixed reply breaks even at a third.
-    share = max(measured.answers.values(), default=0) / count
-    yield _check("constant reply", share, 0.33, f"the best one is right on {share:.1%}; limit 33%", partial)
+    share, limit = max(measured.answers.values(), default=0) / count, measured.rulebook.max_constant_share
+    detail = f"the best one is right on {share:.1%}; limit {limit:.0%}"
+    yield _check("constant reply", share, limit, detail, partial)
 
 
 def _retrievals(measured: Measurements) -> Iterator[Check]:
@@ -110,4 +109,6 @@ def _rows(measured: Measurements) -> Check:
             f"pinned by {', '.join(sorted(measured.pinning_scenarios))}" if measured.recipe else "imported"
         )
         return Check("rows", FLAG, exempt, None, f"{exempt:,} tasks have rows of no split ({source})")
+    if not (outside or measured.rulebook.splits_by_rows):
+        return _skipped("rows", "splits may share rows, since a hash of each whole case decides its split")
     return _check("rows", outside, 0, f"{outside:,} tasks have a row from outside {measured.bundle.split}")

@@ -79,16 +79,15 @@ class Measurements:
             self.exempt += 1
         else:
             self.outside_split += any(split_of(row) != self.recipe["split"] for row in rows)
-        if finder is not None:
+        if finder is not None and self.rulebook.splits_by_rows:
             for row in rows:
                 finder.add(row, number)
 
     def _answers(self, case: Any, expected: Reply) -> None:
-        solve = self.rulebook.solve
-        right = solve(case)
+        right = self.rulebook.solve(case)
         self.wrong_answers += right != expected
         for mistake in self.exposures:
-            self.exposures[mistake] += solve(case, mistake) != right
+            self.exposures[mistake] += self.rulebook.exposes(case, mistake, right)
         _count(self.answers, hash(orjson.dumps(expected)))
         if retrieval := self.rulebook.retrieval(case):
             self.retrievals += 1

@@ -9,7 +9,7 @@ from gen_tasks.core.errors import clip, unknown
 from gen_tasks.core.jsontext import to_text
 from gen_tasks.core.records import Json, Task
 from gen_tasks.rulebooks import AnyRulebook
-from gen_tasks.task_types.calculator import CALCULATOR
+from gen_tasks.task_types.calculator import calculator
 from gen_tasks.task_types.tools import BadCall, Tool, text_parameter
 
 PAGE_SIZE = 20
@@ -24,6 +24,7 @@ _SEARCH_PARAMETERS = {
 class CaseTools:
     def __init__(self, rulebook: AnyRulebook, task: Task) -> None:
         self._searchable, self._row_contents = rulebook.many_documents, rulebook.row_contents
+        self._calculator = calculator(rulebook.whole_division)
         self._documents = {document["id"]: document for document in task["documents"]}
         self._rows = {row["reference"]: row for row in task["references"]}
 
@@ -36,7 +37,7 @@ class CaseTools:
             Tool("list_documents", _LIST, {}, self._list_documents),
             Tool("read_document", "Read one document of this case.", document, self._read_document),
             Tool("lookup_reference", lookup, {"reference": row}, self._lookup_reference),
-            CALCULATOR,
+            self._calculator,
             *([search] if self._searchable else []),
         ]
 

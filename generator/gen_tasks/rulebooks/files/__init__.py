@@ -1,0 +1,1 @@
+"""Rulebooks that are read from one YAML file."""

@@ -1,0 +1,1 @@
+"""Deriving mistakes and scenarios. Manifests store the result, so this may improve between releases."""

@@ -1,0 +1,48 @@
+"""From the path of a rulebook file to all that is derived from it."""
+
+import re
+from functools import lru_cache
+from pathlib import Path
+
+from gen_tasks.core.errors import GenTasksError, clip
+from gen_tasks.rulebooks import BUILT_IN
+from gen_tasks.rulebooks.files.derivation.derive import Derivation
+from gen_tasks.rulebooks.files.examples import example_faults
+from gen_tasks.rulebooks.files.policy import Policy
+from gen_tasks.rulebooks.stored import RulebookFile
+from gen_tasks.scenarios.source import read_yaml_text
+
+_NAME = re.compile(r"\w[\w .+()-]{0,99}")
+
+
+def rulebook_name(path: Path) -> str:
+    if path.stem.lower() in BUILT_IN:
+        raise GenTasksError(f"{path}: {path.stem} is the name of a built-in rulebook. Rename the file")
+    if not _NAME.fullmatch(path.stem):
+        raise GenTasksError(
+            f"{clip(str(path))}: the file's name is the rulebook's. Use letters, digits and -"
+        )
+    return path.stem
+
+
+def derive_file(path: Path) -> RulebookFile:
+    return _derived(rulebook_name(path), read_yaml_text(path), str(path))
+
+
+@lru_cache(maxsize=8)  # `splits` and a stream's new mix ask for the same file again.
+def _derived(name: str, text: str, file: str) -> RulebookFile:
+    policy = Policy(text, file)
+    for fault in example_faults(policy):
+        raise GenTasksError(fault)
+    derived = Derivation(policy)
+    return {
+        "name": name,
+        "text": text,
+        "mistakes": {
+            name: {"clause": clause, "summary": summary, "formulas": {k: str(v) for k, v in formulas.items()}}
+            for name, (clause, summary, formulas) in derived.mistakes.items()
+        },
+        "scenarios": derived.mix.stored(),
+        "few_cases": derived.few_cases,
+        "distinct_answers": derived.distinct_answers,
+    }

@@ -1,0 +1,41 @@
+"""A rulebook file as manifests, logs and stream states embed it. schemas/embedded-rulebook has the details."""
+
+from typing import NotRequired, TypedDict
+
+
+class StoredMistake(TypedDict):
+    clause: str
+    summary: str
+    formulas: dict[str, str]  # by the step or blocker that each replaces
+
+
+class StoredTwin(TypedDict):
+    expect: str
+    facts: list[str]  # any one may differ: "claim.km", or "approval" for a document
+
+
+class Goal(TypedDict):
+    """What a scenario asks of one of its cases."""
+
+    where: list[str]
+    expect: str  # calculate, or a reason code
+    exposes: list[str]
+    twin: NotRequired[StoredTwin]
+    start: NotRequired[str]  # the slots of a case that meets the goal
+    copies: NotRequired[int]  # how often it comes in each round of the mix
+
+
+class StoredScenario(TypedDict):
+    title: str
+    goals: list[Goal]
+
+
+class RulebookFile(TypedDict):
+    """The text is enough to score a reply. Mistakes are needed to diagnose one, and the rest to draw tasks."""
+
+    name: str
+    text: str
+    mistakes: NotRequired[dict[str, StoredMistake]]
+    scenarios: NotRequired[dict[str, StoredScenario]]
+    few_cases: NotRequired[bool]
+    distinct_answers: NotRequired[int]
