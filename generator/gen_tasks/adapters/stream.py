@@ -56,7 +56,6 @@ class TaskStream(Iterator[Item]):
         self._options: Json = {
             "seed": seed,
             "split": split,
-            "rulebook": self.rulebook.name,
             "sampler_version": self.rulebook.version,
             "templates": None if templates is None else os.fspath(templates),
             "style": style,
@@ -83,7 +82,7 @@ class TaskStream(Iterator[Item]):
             options["scenarios"] = _whole_weights(scenarios)
         if levels is not None:
             options["levels"] = list(levels)
-        suite = Suite(count=1, **options | {"rulebook": self.rulebook})
+        suite = Suite(count=1, rulebook=self.rulebook, **options)
         plan = suite._plan
         if self.rulebook.meaning and options["scenarios"]:
             # Such a scenario has the same tasks in every mix, so a new mix would bring old ones again.
@@ -96,6 +95,7 @@ class TaskStream(Iterator[Item]):
             "format_version": FORMAT_VERSION,
             "position": self._position,
             "shard": list(self._shard),
+            "rulebook": self.rulebook.name,
             **self._options,
             "levels": list(self._options["levels"]),
             "scenarios": dict(self._options["scenarios"]),
@@ -108,10 +108,9 @@ class TaskStream(Iterator[Item]):
         options = {key: value for key, value in state.items() if key not in ("format_version", "position")}
         # The first release saved no version, and had only one.
         version = options.setdefault("sampler_version", 1)
-        rulebook = get_rulebook(
-            options.pop("rulebook_file", state["rulebook"]), version, "the stream's state"
-        )
-        stream = cls(**options | {"rulebook": rulebook})
+        stored = options.pop("rulebook_file", state["rulebook"])
+        options["rulebook"] = get_rulebook(stored, version, "the stream's state")
+        stream = cls(**options)
         stream._position = int(state["position"])
         return stream
 

@@ -60,7 +60,8 @@ def command(
         named = f": {', '.join(absent)}" if len(absent) <= 3 else ""
         whole = suite._plan.blocks.size
         lacks = many(len(absent), "scenario")
-        say(f"note: the whole mix takes {whole:,} tasks, so this suite lacks {lacks}{named}")
+        why = f"the whole mix takes {whole:,} tasks" if len(suite) < whole else "this split owns few cases"
+        say(f"note: {why}, so this suite lacks {lacks}{named}")
     if choices["templates"] and not choices["scenarios"]:
         own = catalog.own(choices["templates"], suite.rulebook)
         for name in sorted(own.keys() - suite.recipe["scenarios"].keys()):

@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 
+_MAX_LISTED = 60
+
 
 class GenTasksError(Exception):
     """Bad input or a failed check. The message names the cause; the CLI prints it and exits 1."""
@@ -30,6 +32,8 @@ def unknown(what: str, name: str, known: Iterable[str], advice: str = "") -> str
     hint = f"Did you mean {near[0]!r}?" if near else ""
     if "," in name and all(part.strip() in choices for part in name.split(",")):
         hint = "Give each name on its own."
+    if len(choices) > _MAX_LISTED:
+        choices[_MAX_LISTED // 4 :] = [f"and {len(choices) - _MAX_LISTED // 4:,} more"]
     sentences = f"unknown {what} {clip(name)}.", hint, advice, f"Known: {', '.join(choices) or 'none'}"
     return " ".join(filter(None, sentences))
 

@@ -29,6 +29,7 @@ class Mistake(NamedTuple):
     summary: str
     office_only: bool = False
     levels: tuple[int, ...] = ()  # where a suite can be expected to expose it; empty: everywhere
+    absent_from: tuple[str, ...] = ()  # the splits that own none of the few cases that expose it
 
 
 class Step(NamedTuple):

@@ -1,4 +1,4 @@
-"""A rulebook file as manifests, logs and stream states embed it. schemas/embedded-rulebook has the details."""
+"""A rulebook file as manifests, logs and stream states embed it. Its schema is embedded-rulebook."""
 
 from typing import NotRequired, TypedDict
 
@@ -7,6 +7,7 @@ class StoredMistake(TypedDict):
     clause: str
     summary: str
     formulas: dict[str, str]  # by the step or blocker that each replaces
+    absent_from: NotRequired[list[str]]
 
 
 class StoredTwin(TypedDict):
@@ -31,7 +32,7 @@ class StoredScenario(TypedDict):
 
 
 class RulebookFile(TypedDict):
-    """The text is enough to score a reply. Mistakes are needed to diagnose one, and the rest to draw tasks."""
+    """The text is enough to score a reply. The mistakes diagnose one, and the rest draws tasks."""
 
     name: str
     text: str

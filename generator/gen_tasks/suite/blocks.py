@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 from math import gcd, lcm
 from typing import NamedTuple
 
@@ -59,8 +60,9 @@ class Blocks:
                 self._places += [(len(self._slots), member) for member in range(size)]
                 self._slots.append(_Slot(share.samplers, offset, per_block))
         self.slots = len(self._slots)
+        self.layout = lru_cache(maxsize=2)(self._layout)
 
-    def layout(self, block: int) -> list[tuple[int, int]]:
+    def _layout(self, block: int) -> list[tuple[int, int]]:
         """For each task of the block: its slot, and 0 for the slot's first task or 1 for the twin."""
         # "deck" means block, but a new label would change every suite.
         return Draws(self._key, f"deck {block}").shuffled(self._places)

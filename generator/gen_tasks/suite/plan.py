@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from functools import lru_cache
 
 from gen_tasks.bundle.manifest import Recipe, rulebook_of
 from gen_tasks.bundle.writer import BundleSpec
@@ -36,7 +35,6 @@ class Plan:
         # A task's rough cost, where a plain monthly task is 1. It sizes batches and jobs.
         self.effort = (4 if pools or rulebook.file else 1) if level is None else 20 << level
         self._batch = max(1, 100 // self.effort)
-        self._layout = lru_cache(maxsize=1)(self.blocks.layout)
         texts = recipe["texts"]
         text = "\n".join(texts[name] for name in ("rulebook.md", "authority.md") if name in texts)
         self.spec = BundleSpec(self.rulebook.name, text, recipe)
@@ -56,10 +54,13 @@ class Plan:
             yield Share(samplers, weight)
 
     def items(self, indices: range) -> Iterator[Item]:
+        if self._streams:
+            yield from (self._item(*self._streams.draw(index)) for index in indices)
+            return
         block_size = self.blocks.size
         for block in range(indices.start // block_size, -(-indices.stop // block_size)):
             first = block * block_size
-            places = self._layout(block)[max(0, indices.start - first) : indices.stop - first]
+            places = self.blocks.layout(block)[max(0, indices.start - first) : indices.stop - first]
             twins: dict[int, Drawn] = {}
             # Drawing a whole batch before rendering it saves 6% of a monthly suite's CPU time.
             for start in range(0, len(places), self._batch):
@@ -71,10 +72,7 @@ class Plan:
         """Twins are drawn together, and kept in `twins` until the second is needed."""
         if slot in twins:
             return twins.pop(slot)
-        if self._streams:
-            drawn = self._streams.draw(block, slot)
-        else:
-            drawn = self.blocks.sampler(block, slot).drawn(b"%b%d.%d:" % (self.key, block, slot))
+        drawn = self.blocks.sampler(block, slot).drawn(b"%b%d.%d:" % (self.key, block, slot))
         if len(drawn.cases) == 2:
             twins[slot] = drawn
         return drawn

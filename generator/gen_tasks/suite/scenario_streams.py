@@ -1,9 +1,10 @@
 """Draws for a rulebook whose scenarios each have their own stream, so that no scenario affects another."""
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import lru_cache
-from itertools import count
+from itertools import chain
 from threading import Lock
+from typing import NamedTuple, NoReturn
 
 from gen_tasks.core.draws import derive
 from gen_tasks.core.errors import GenTasksError
@@ -15,66 +16,102 @@ from gen_tasks.suite.verified_sampler import Drawn, NoCase, VerifiedSampler
 _MAX_REPEATS = 20
 
 
+class _Place(NamedTuple):
+    block: int
+    slot: int
+    member: int
+
+
+class _Choice(NamedTuple):
+    """Enough to make a draw again."""
+
+    sampler: VerifiedSampler
+    key: bytes
+
+
 class ScenarioStreams:
-    """A scenario that has no case left in this split gives its place to the next one."""
+    """A split may own few of a scenario's cases. A trap then does without its twin, or gives up its place."""
 
     def __init__(
         self, rulebook: AnyRulebook, blocks: Blocks, templates: Mapping[str, Template], key: bytes
     ) -> None:
         self._rulebook, self._blocks = rulebook, blocks
         self._keys = {name: derive(key, f"{name} {template.text}") for name, template in templates.items()}
+        # It keeps a pair from its first task to its second.
+        self._drawn = lru_cache(maxsize=512)(_drawn)
         # The rest serves a rulebook with few cases, whose tasks are settled in order to keep them distinct.
-        self._attempt = lru_cache(maxsize=1024 if rulebook.few_cases else 0)(self._attempted)
-        self._settled: dict[tuple[int, int], tuple[VerifiedSampler, int]] = {}
-        self._unsettled = ((block, slot) for block in count() for slot, _ in blocks.layout(block))
+        self._settled: list[_Choice] = []
+        self._pairs: dict[tuple[int, int], _Choice | None] = {}  # those whose second task is yet to come
         self._seen: set[Hashable] = set()
         self._used_up: set[VerifiedSampler] = set()
         self._lock = Lock()
 
-    def draw(self, block: int, slot: int) -> Drawn:
-        if not self._rulebook.few_cases:
-            for sampler in self._candidates(block, slot):
-                if drawn := self._attempt(block, slot, sampler, 0):
-                    return drawn
-            raise self._no_case(block, slot, "no case in this split")
-        with self._lock:
-            while (block, slot) not in self._settled:
-                if (place := next(self._unsettled)) not in self._settled:
-                    self._settled[place] = self._settle(*place)
-        drawn = self._attempt(block, slot, *self._settled[block, slot])
+    def draw(self, index: int) -> tuple[Drawn, int]:
+        """The draw behind a task of the suite, and which of its cases that task is."""
+        place = self._place(index)
+        if self._rulebook.few_cases:
+            with self._lock:
+                while len(self._settled) <= index:
+                    self._settled.append(self._settle(self._place(len(self._settled))))
+            choice = self._settled[index]
+        else:
+            choices = (self._choice(place, sampler, 0) for sampler in chain(*self._samplers(place)))
+            choice = next(filter(self._drawn, choices), None) or self._give_up(place, "no case in this split")
+        drawn = self._drawn(choice)
         assert drawn is not None
-        return drawn
+        return drawn, place.member % len(drawn.cases)
 
-    def _candidates(self, block: int, slot: int) -> Iterator[VerifiedSampler]:
-        size, slots = self._blocks.sampler(block, slot).variant.size, self._blocks.slots
-        others = (self._blocks.sampler(block, (slot + offset) % slots) for offset in range(slots))
-        return (one for one in others if one.variant.size == size and one not in self._used_up)
+    def _place(self, index: int) -> _Place:
+        block, position = divmod(index, self._blocks.size)
+        return _Place(block, *self._blocks.layout(block)[position])
 
-    def _attempted(self, block: int, slot: int, sampler: VerifiedSampler, attempt: int) -> Drawn | None:
-        own = self._blocks.sampler(block, slot)
-        label = b"%d.%d%b:" % (self._blocks.turn(block, slot), attempt, b"" if sampler is own else b"+")
-        try:
-            return sampler.drawn(self._keys[own.variant.scenario] + label)
-        except NoCase:
-            return None
+    def _samplers(self, place: _Place) -> tuple[list[VerifiedSampler], Iterator[VerifiedSampler]]:
+        """The place's own if it draws a pair; and then every sampler without its twin, from its own on."""
+        sampler, slots = self._blocks.sampler, self._blocks.slots
+        own = sampler(place.block, place.slot)
+        singles = (sampler(place.block, (place.slot + offset) % slots).single for offset in range(slots))
+        return [own] if own.variant.twin else [], singles
 
-    def _settle(self, block: int, slot: int) -> tuple[VerifiedSampler, int]:
-        for sampler in self._candidates(block, slot):
+    def _choice(self, place: _Place, sampler: VerifiedSampler, attempt: int) -> _Choice:
+        own = self._blocks.sampler(place.block, place.slot)
+        stand_in = b"" if sampler is own else b"+%d" % place.member
+        label = b"%d.%d%b:" % (self._blocks.turn(place.block, place.slot), attempt, stand_in)
+        return _Choice(sampler, self._keys[own.variant.scenario] + label)
+
+    def _settle(self, place: _Place) -> _Choice:
+        pair, singles = self._samplers(place)
+        if place[:2] in self._pairs:
+            choice = self._pairs.pop(place[:2])
+        elif choice := self._new(place, pair):
+            self._pairs[place[:2]] = choice
+        elif pair:
+            self._pairs[place[:2]] = None
+        what = f"no new case in this split after {len(self._settled):,} tasks"
+        return choice or self._new(place, singles) or self._give_up(place, what)
+
+    def _new(self, place: _Place, samplers: Iterable[VerifiedSampler]) -> _Choice | None:
+        """The first draw whose cases no earlier task has."""
+        for sampler in (one for one in samplers if one not in self._used_up):
             for attempt in range(_MAX_REPEATS):
-                if (drawn := self._attempt(block, slot, sampler, attempt)) is None:
+                if (drawn := self._drawn(choice := self._choice(place, sampler, attempt))) is None:
                     break
                 identities = [self._rulebook.identity(case) for case in drawn.cases]
                 if self._seen.isdisjoint(identities):
                     self._seen.update(identities)
-                    return sampler, attempt
+                    return choice
             self._used_up.add(sampler)
-        # The place stays next in line, so that asking again gives the same error.
-        self._unsettled = (place for places in ([(block, slot)], self._unsettled) for place in places)
-        raise self._no_case(block, slot, f"no new case in this split after {len(self._seen):,} tasks")
+        return None
 
-    def _no_case(self, block: int, slot: int, what: str) -> GenTasksError:
-        scenario = self._blocks.sampler(block, slot).variant.scenario
-        return GenTasksError(
+    def _give_up(self, place: _Place, what: str) -> NoReturn:
+        scenario = self._blocks.sampler(place.block, place.slot).variant.scenario
+        raise GenTasksError(
             f"the scenario {scenario!r} has {what}, and no other can take its place. "
             f"Ask for fewer tasks, or give the rulebook {self._rulebook.name} wider ranges or more fields"
         )
+
+
+def _drawn(choice: _Choice) -> Drawn | None:
+    try:
+        return choice.sampler.drawn(choice.key)
+    except NoCase:
+        return None

@@ -1,6 +1,8 @@
 """Draws a variant's cases until the oracle confirms its `expect` and `exposes`."""
 
 from collections import Counter
+from dataclasses import replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from gen_tasks.core.draws import Draws
@@ -32,10 +34,18 @@ class VerifiedSampler:
         self.rulebook = rulebook
         self.variant = variant
         self.level = level
+        self._split = split
         self.claims = (variant.claim, variant.twin.claim) if variant.twin else (variant.claim,)
         for claim in self.claims:
             self._check_words(claim)
         self._sample = rulebook.sampler(variant, level, split)
+
+    @cached_property
+    def single(self) -> "VerifiedSampler":
+        """The same without a twin."""
+        if not self.variant.twin:
+            return self
+        return VerifiedSampler(self.rulebook, replace(self.variant, twin=None), self.level, self._split)
 
     def _check_words(self, claim: Claim) -> None:
         outcomes = (*self.rulebook.decisions, *self.rulebook.reasons)

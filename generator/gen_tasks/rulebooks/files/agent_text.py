@@ -8,11 +8,13 @@ from gen_tasks.rulebooks.files.policy import Policy
 from gen_tasks.rulebooks.files.records import Kind
 from gen_tasks.rulebooks.files.replies import blank_reply
 
-_FORMULAS = """\
-Formulas are Python expressions with exact numbers. `round` takes a half away from zero, `round_even` takes it to the even \
-neighbour, and `round_down` cuts toward zero. Dates subtract to days and months to months, `weekday` is 0 on a Monday, and \
-`add_months` keeps the day or takes the month's last. A missing value or document is `None`. A kind of document that a case \
-can have several of is a list, and a table is indexed by a row's name."""
+_FORMULAS = (
+    "Formulas are Python expressions with exact numbers. `round` takes a half away from zero, `round_even` "
+    "takes it to the even neighbour, and `round_down` cuts toward zero. Dates subtract to days and months to "
+    "months, `weekday` is 0 on a Monday, and `add_months` keeps the day or takes the month's last. A missing "
+    "value or document is `None`. A kind of document that a case can have several of is a list, and a table "
+    "is indexed by a row's name."
+)
 _SPELLINGS = {
     "money": "a string with exactly two decimals, and no separator or currency",
     "number": "a decimal number in a string; trailing zeros do not matter",
@@ -21,9 +23,11 @@ _SPELLINGS = {
     "month": "a string in the form YYYY-MM",
     "boolean": "`true` or `false`",
 }
-_LAST_WORDS = """\
-The final reply is one JSON object and nothing else: no code fence, and no words before or after it. It has exactly the keys \
-shown, each once. It may also have a string `explanation`, which is not graded. It is at most 16,000 characters long."""
+_LAST_WORDS = (
+    "The final reply is one JSON object and nothing else: no code fence, and no words before or after it. "
+    "It has exactly the keys shown, each once. It may also have a string `explanation`, which is not graded. "
+    "It is at most 16,000 characters long."
+)
 
 
 def agent_text(policy: Policy) -> str:
@@ -38,8 +42,15 @@ def agent_text(policy: Policy) -> str:
     return "\n\n".join(part.strip() for part in parts if part.strip()) + "\n"
 
 
-def _listed(fields: dict[str, Field]) -> str:
-    names = (f"`{name}`{' (may be missing)' * field.optional}" for name, field in fields.items())
+def _described(name: str, field: Field) -> str:
+    notes = [" or ".join(f"`{one}`" for one in dict.fromkeys(field.choices))] * (field.kind == "text")
+    notes += ["may be missing"] * field.optional
+    return f"`{name}` ({'; '.join(notes)})" if notes else f"`{name}`"
+
+
+def _listed(fields: dict[str, Field], in_rows: bool = False) -> str:
+    """A row's choices are left out, since each row can have its own."""
+    names = (f"`{name}`" if in_rows else _described(name, field) for name, field in fields.items())
     return ", ".join(names) or "no fields"
 
 
@@ -57,7 +68,8 @@ def _case(policy: Policy) -> Iterator[str]:
         yield "Documents of one kind count in the order in which they are listed."
     for name, table in policy.tables.items():
         rows = ", ".join(f"`{row}`" for row in table.rows)
-        yield f"The table `{name}` has these reference rows: {rows}. Each has {_listed([*table.rows.values()][0])}."
+        fields = _listed(policy.fields[name], in_rows=True)
+        yield f"The table `{name}` has these reference rows: {rows}. Each has {fields}."
         records += table.rows.values()
     if policy.tables:
         yield "The rows' values can change from case to case, so always take them from the case at hand."

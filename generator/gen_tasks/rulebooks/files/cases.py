@@ -65,14 +65,15 @@ def read_case(policy: Policy, task: Task) -> Case:
     if sorted(row["reference"] for row in task["references"]) != sorted(declared):
         raise CaseError(f"the reference rows must be {', '.join(declared) or 'none'}, each once")
     names: Json = {
-        name: {row: _read(row, fields, rows[row], "reference") for row, fields in table.rows.items()}
+        name: {row: {"reference": row} | _read(row, fields, rows[row]) for row, fields in table.rows.items()}
         for name, table in policy.tables.items()
     }
     records: dict[str, list[Json]] = {name: [] for name in policy.kinds}
     for document in task["documents"]:
         if (name := document["kind"]) not in records:
             raise CaseError(unknown("kind of document", name, records))
-        records[name].append(_read(name, policy.kinds[name].fields, document, "kind"))
+        kind = policy.kinds[name]
+        records[name].append(kind.label(len(records[name])) | _read(name, kind.fields, document))
     for name, kind in policy.kinds.items():
         if len(records[name]) not in kind.counts:
             raise CaseError(f"the rulebook does not allow {len(records[name])} documents of the kind {name}")
@@ -80,8 +81,8 @@ def read_case(policy: Policy, task: Task) -> Case:
     return Case(names)
 
 
-def _read(owner: str, fields: dict[str, Field], given: Json, label: str) -> Json:
-    record = {label: given[label]}
+def _read(owner: str, fields: dict[str, Field], given: Json) -> Json:
+    record: Json = {}
     for name, field in fields.items():
         if (value := given.get(name)) is None and not field.optional:
             raise CaseError(f"{owner}.{name} is missing, and is not optional")

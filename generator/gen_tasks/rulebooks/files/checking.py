@@ -8,9 +8,9 @@ from gen_tasks.core.errors import GenTasksError, UsageError, one_of
 from gen_tasks.core.files import file_errors
 from gen_tasks.core.records import Json
 from gen_tasks.core.resources import TEMPLATES
-from gen_tasks.rulebooks.files.derivation.balance import ROUND
+from gen_tasks.core.splits import SPLITS
 from gen_tasks.rulebooks.files.derivation.derive import Derivation
-from gen_tasks.rulebooks.files.derivation.mix import tasks_of
+from gen_tasks.rulebooks.files.derivation.mix import ROUND, tasks_of
 from gen_tasks.rulebooks.files.examples import example_faults
 from gen_tasks.rulebooks.files.formulas.compiler import free_names
 from gen_tasks.rulebooks.files.loading import rulebook_name
@@ -118,13 +118,17 @@ def _notes(derived: Derivation) -> Iterator[str]:
     if derived.mix.size > ROUND:
         yield f"Only a suite of {derived.mix.size:,} tasks or more is sure to expose every mistake."
     if derived.few_cases:
-        yield (
-            "Some cases have few variations, so tasks are drawn in order, on one core, to keep them distinct. "
-            "Wider ranges or more fields would allow larger suites."
-        )
+        yield "Some cases have few variations, so tasks are drawn in order, on one core, to keep them distinct."
+    for split in SPLITS:
+        if lacking := [name for name, splits in derived.absent_from.items() if split in splits]:
+            yield (
+                f"The {split} split owns none of the few cases that expose {', '.join(lacking)}. "
+                "Draw your constants from a table under 'references', or add fields."
+            )
     if derived.shares.telling > 0.2:
-        yield "The kinds of document give the decision away. Let a missing document be harmless in some cases."
+        yield "The kinds of document give the decision away. Let a missing one be harmless in some cases."
     if derived.shares.constant > 0.33:
-        yield f"One answer is right on about {float(derived.shares.constant):.0%} of tasks. Put more steps under 'answer'."
+        share = round(100 * derived.shares.constant)
+        yield f"One answer is right on about {share}% of tasks. Put more steps under 'answer'."
     if "examples" not in derived.policy.data:
         yield "There are no examples, and only they can show that the formulas mean what the text says."

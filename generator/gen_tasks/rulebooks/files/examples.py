@@ -1,6 +1,7 @@
 """The worked examples of a rulebook file, each compared with what the formulas give."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from gen_tasks.core.errors import GenTasksError, unknown
@@ -19,11 +20,18 @@ _NULLS = ("", "null", "~", "None")
 
 def example_faults(policy: Policy) -> Iterator[str]:
     oracle = Oracle(policy, {})
-    for index in range(len(policy.data.get("examples", ()))):
+    for path in policy.source.each(("examples",)):
         try:
-            _check(oracle, ("examples", index))
+            _check(oracle, path)
         except GenTasksError as error:
             yield str(error)
+
+
+def example_cases(policy: Policy) -> Iterator[Case]:
+    """Those that can be read."""
+    for path in policy.source.each(("examples",)):
+        with suppress(GenTasksError):
+            yield _case(policy, path)
 
 
 def _record(policy: Policy, path: KeyPath, fields: dict[str, Field]) -> Json:
@@ -59,7 +67,9 @@ def _case(policy: Policy, path: KeyPath) -> Case:
             raise source.place(*paths[1]).error(f"a case has at most one {name}. Raise its 'count'")
         if not paths and kind.counts[0]:
             raise source.place(*path, "documents").error(f"the example has no {name}. Add one")
-        names[name] = as_named(kind, [{"kind": name, **_record(policy, at, kind.fields)} for at in paths])
+        names[name] = as_named(
+            kind, [kind.label(n) | _record(policy, at, kind.fields) for n, at in enumerate(paths)]
+        )
     return Case(names)
 
 

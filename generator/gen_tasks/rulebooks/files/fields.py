@@ -121,7 +121,7 @@ def declare(declaration: str, scope: Scope) -> Field:
     assert match is not None
     optional, kind, rest, step = bool(match[1]), match[2], match[3], match[4]
     if kind not in _EXAMPLES:
-        raise FormulaError(unknown("type", kind or declaration, _EXAMPLES, "Write, say, 'money 80 .. 220'."))
+        raise FormulaError(unknown("type", kind or declaration, _EXAMPLES))
     if kind == "boolean":
         truths = (read_value(kind, rest),) if rest else (False, True)
         return Field(kind, optional, truths, fixed=range(len(truths)))
@@ -129,8 +129,8 @@ def declare(declaration: str, scope: Scope) -> Field:
         raise FormulaError(f"{kind} needs its values, as in '{_EXAMPLES[kind]}'")
     if kind == "one of":
         choices = tuple(choice.strip(" \"'") for choice in match.string[match.start(3) :].split(","))
-        if len(set(choices)) < len(choices) or not all(text and text.isprintable() for text in choices):
-            raise FormulaError(f"a choice is empty or repeated. Write, say, '{_EXAMPLES[kind]}'")
+        if not all(text and text.isprintable() for text in choices):
+            raise FormulaError(f"a choice is empty. Write, say, '{_EXAMPLES[kind]}'")
         return Field("text", optional, choices, fixed=range(len(choices)))
     return _ranged(kind, optional, _ends(kind, rest, scope), step)
 

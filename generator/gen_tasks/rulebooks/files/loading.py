@@ -9,7 +9,7 @@ from gen_tasks.rulebooks import BUILT_IN
 from gen_tasks.rulebooks.files.derivation.derive import Derivation
 from gen_tasks.rulebooks.files.examples import example_faults
 from gen_tasks.rulebooks.files.policy import Policy
-from gen_tasks.rulebooks.stored import RulebookFile
+from gen_tasks.rulebooks.stored import RulebookFile, StoredMistake
 from gen_tasks.scenarios.source import read_yaml_text
 
 _NAME = re.compile(r"\w[\w .+()-]{0,99}")
@@ -35,13 +35,16 @@ def _derived(name: str, text: str, file: str) -> RulebookFile:
     for fault in example_faults(policy):
         raise GenTasksError(fault)
     derived = Derivation(policy)
+    mistakes: dict[str, StoredMistake] = {}
+    for mistake, (clause, summary, formulas) in derived.mistakes.items():
+        texts = {step: str(node) for step, node in formulas.items()}
+        mistakes[mistake] = {"clause": clause, "summary": summary, "formulas": texts}
+        if mistake in derived.absent_from:
+            mistakes[mistake]["absent_from"] = derived.absent_from[mistake]
     return {
         "name": name,
         "text": text,
-        "mistakes": {
-            name: {"clause": clause, "summary": summary, "formulas": {k: str(v) for k, v in formulas.items()}}
-            for name, (clause, summary, formulas) in derived.mistakes.items()
-        },
+        "mistakes": mistakes,
         "scenarios": derived.mix.stored(),
         "few_cases": derived.few_cases,
         "distinct_answers": derived.distinct_answers,

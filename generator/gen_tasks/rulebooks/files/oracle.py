@@ -82,7 +82,11 @@ def _fitted(name: str, kind: str, value: Any, lenient: bool) -> Any:
         if lenient:
             return rounded(value, places)
         what = "whole cents" if places else "a whole number"
-        raise Unworkable(f"gives {shown(value)}, which is not {what}", f"Use round(..., {places})", name)
+        raise Unworkable(
+            f"gives {shown(value)}, which is not {what}",
+            f"Use round(..., {places}), or change its type",
+            name,
+        )
     if kind == "number" and places_of(value) is None:
         raise Unworkable(f"gives {value}, whose decimals do not end", "Use round(..., 4) or the like", name)
     if kind in ("date", "month"):

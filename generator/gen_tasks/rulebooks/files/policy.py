@@ -10,7 +10,7 @@ import orjson
 
 from gen_tasks.core import schema
 from gen_tasks.core.errors import clip, unknown
-from gen_tasks.rulebooks.files.fields import type_of
+from gen_tasks.rulebooks.files.fields import Field, type_of
 from gen_tasks.rulebooks.files.formulas.compiler import compile_formula, free_names, named
 from gen_tasks.rulebooks.files.formulas.evaluation import Term
 from gen_tasks.rulebooks.files.formulas.syntax import MAX_LEVELS, FormulaError, Node, parse, strict
@@ -57,6 +57,8 @@ class Policy:
             )
         self.data = source.data
         self.tables, self.kinds, self.scope = read_records(source)
+        self.fields = {name: kind.fields for name, kind in self.kinds.items()}
+        self.fields |= {name: next(iter(table.rows.values())) for name, table in self.tables.items()}
         self.rules: dict[str, Rule] = {}
         self.blockers: list[str] = []
         self._read_rules()
@@ -81,6 +83,11 @@ class Policy:
 
     def compile(self, node: Node) -> Term:
         return compile_formula(node, self.scope)
+
+    def declared(self, term: Term) -> Field | None:
+        """The field that a term reads, if it is such a term."""
+        sources = term.parts[0].type.sources if term.node.op == "field" else ()
+        return self.fields[min(sources)].get(term.node.value) if sources else None
 
     def conditions(self, *path: str) -> list[Condition]:
         """The condition at `path`, or the list of them."""

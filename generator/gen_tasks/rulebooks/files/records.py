@@ -59,6 +59,10 @@ class Kind:
     counts: range
     fields: dict[str, Field]
 
+    def label(self, position: int) -> dict[str, str]:
+        """What a record holds beside its fields. The id keeps two documents with equal values apart."""
+        return {"kind": self.name, "id": str(position + 1)}
+
     @property
     def many(self) -> bool:
         return self.counts[-1] > 1
@@ -122,9 +126,8 @@ def _table(source: Source, name: str, earlier: dict[str, Table], scope: Scope) -
         path = "references", name, "rows", row if isinstance(entry["rows"], dict) else index
         if not row.isprintable() or any(row in other.rows for other in (table, *earlier.values())):
             raise source.place(*path).error(f"the row {clip(row)} needs a plain name that no other row has")
-        own: dict[str, KeyPath] = {
-            f: (*path, f) for f in isinstance(path[-1], str) and entry["rows"][row] or ()
-        }
+        declared_anew = source.at(path) if isinstance(entry["rows"], dict) else ()
+        own: dict[str, KeyPath] = {field: (*path, field) for field in declared_anew}
         for field in (field for field in own if field not in shared):
             raise source.place(*own[field]).error(unknown("field", field, shared, "Add it under 'fields'."))
         earlier_rows = {name: table.term} if own and any(name in source.at(at) for at in own.values()) else {}

@@ -39,7 +39,10 @@ class FileRulebook(Rulebook[Case]):
         self._policy = policy = Policy(file["text"], f"{self.name}.yaml")
         self._place = Place(f"{self.name}.yaml", 1)
         stored = file.get("mistakes", {})
-        self.mistakes = {name: Mistake(one["summary"]) for name, one in stored.items()}
+        self.mistakes = {
+            name: Mistake(one["summary"], absent_from=tuple(one.get("absent_from", ())))
+            for name, one in stored.items()
+        }
         with located(self._place, "a stored mistake"):
             read = partial(parse, levels=MAX_DERIVED_LEVELS)
             formulas = {
@@ -99,7 +102,7 @@ class FileRulebook(Rulebook[Case]):
     def sampler(self, variant: Variant, level: int | None, split: str) -> Sampler:
         assert isinstance(variant, _GoalVariant)
         with located(self._place, f"the stored scenario {variant.scenario}"):
-            return Sampler(self._space, variant.goal, split)
+            return Sampler(self._space, variant.goal, split, with_twin=variant.twin is not None)
 
     def renderer(self, texts: Mapping[str, str], pools: Pools | None) -> Renderer[Case]:
         policy, request = self._policy, self._policy.data["request"].strip()

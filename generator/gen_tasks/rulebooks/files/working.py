@@ -22,7 +22,7 @@ def _value_text(kind: Type, value: Any) -> str:
     if value is None or isinstance(value, bool):
         return "missing" if value is None else str(value).lower()
     if kind.kind == "record":
-        return f"the row {value['reference']}" if "reference" in value else f"the {value['kind']}"
+        return f"the row {value['reference']}" if "reference" in value else f"{value['kind']} {value['id']}"
     if kind.item:
         items = list(value.values()) if kind.kind == "table" else value
         texts = [_value_text(kind.item, item) for item in items[:_MAX_ITEMS_SHOWN]]
@@ -51,7 +51,7 @@ class _Trace:
         return self.run.value(term.compute)
 
     def filled(self, term: Term, kept: Container[str] | None) -> Node:
-        """The formula with its values put in. With `kept`, the steps that stay names, it is for the calculator."""
+        """The formula with its values put in. For the calculator, the steps in `kept` stay as names."""
         op, parts = term.node.op, term.parts
         if op == "if":
             return self.filled(parts[1] if self.value(parts[0]) else parts[2], kept)
@@ -66,15 +66,31 @@ class _Trace:
             return term.node._replace(parts=tuple(self.filled(part, kept) for part in parts))
         if op in ("and", "or") and kept is None:
             last = next((at for at, p in enumerate(parts) if bool(self.value(p)) == (op == "or")), len(parts))
-            tested = tuple(self.filled(part, kept) for part in parts[: last + 1])
+            tested = tuple(self._tested(part, term) for part in parts[: last + 1])
             return Node(op, tested) if tested[1:] else tested[0]
         value = self.value(term)
         if term.type.numeric and value is not None and (kept is not None or not isinstance(value, bool)):
             return _literal(value)
         return Node("name", (), _value_text(term.type, value))
 
+    def _tested(self, part: Term, whole: Term) -> Node:
+        if whole.type.kind == "boolean" and part.type.kind != "boolean":
+            return Node("name", (), _value_text(whole.type, bool(self.value(part))))
+        return self.filled(part, None)
+
+    def _deciding_item(self, term: Term) -> Node | None:
+        """The item that makes `any` true, or `all` false."""
+        loop, decisive = term.parts[0], term.node.value == "any"
+        for value in each_item(loop.parts, loop.variable)(self.run):
+            if bool(value) == decisive:
+                item = _value_text(items_of(loop.parts[1])[0], self.run[loop.variable])
+                return Node("name", (), f"[for {item}: {self.filled(loop.parts[0], None)}]")
+        return None
+
     def _call(self, term: Term, kept: Container[str] | None) -> Node | None:
         function, parts = term.node.value, term.parts
+        if function in ("any", "all") and kept is None and parts[0].node.op == "for":
+            return self._deciding_item(term)
         if function in ROUNDINGS and parts[1:] and not 0 <= self.value(parts[1]) <= MAX_PLACES:
             return None
         if not term.type.numeric or function not in ("sum", "min", "max", "abs", "floor", "ceil", *ROUNDINGS):

@@ -40,6 +40,7 @@ class Measurements:
             name
             for name, mistake in self.rulebook.mistakes.items()
             if (office or not mistake.office_only)
+            and self.bundle.split not in mistake.absent_from
             and (not mistake.levels or levels.intersection(mistake.levels))
         ]
 

@@ -7,9 +7,11 @@ from gen_tasks.rulebooks.files.derivation.search import Found
 from gen_tasks.rulebooks.files.policy import CALCULATE, Policy
 from gen_tasks.rulebooks.stored import Goal, StoredScenario
 
+# A suite of this many tasks holds every goal, unless the rulebook is very large.
+ROUND = 300
 ORDINARY, HARMLESS = "ordinary", "missing-but-harmless"
 _TITLES = {ORDINARY: "An ordinary case", HARMLESS: "Something is missing, and it does not matter"}
-_FAMILIES = {"": "", "edges": " at an edge", "ties": " on a rounding tie"}
+_FAMILIES = {"": "", "edges": ", at an edge", "ties": ", on a rounding tie"}
 
 
 def tasks_of(goal: Goal) -> int:
@@ -34,21 +36,23 @@ class Mix:
         self.titles.setdefault(name, title or _TITLES[name])
         self.members.setdefault(name, []).append(found)
 
-    def name(self, owner: str, family: str, blocked: bool) -> tuple[str, str]:
+    def _name(self, owner: str, family: str, expect: str) -> tuple[str, str]:
         """A derived scenario's name and title. Blocked cases have their own, since they come with twins."""
-        clause = self.policy.rules[owner].clause
-        suffix, note = "", ""
-        if blocked != (owner in self.policy.blockers):
-            suffix, note = ("blocked", ", blocked") if blocked else ("passes", ", not blocked")
-        name = "-".join(filter(None, ("-".join(clause.split()), owner, family, suffix)))
-        return name, f"{clause}: {owner}{_FAMILIES[family]}{note}"
+        clause, suffix, note = self.policy.rules[owner].clause, "", ""
+        if owner in self.policy.blockers and expect != owner:
+            suffix, note = "passes", " does not hold"
+        elif owner not in self.policy.blockers and expect != CALCULATE:
+            suffix, note = "blocked", " in a blocked case"
+        name = "-".join(filter(None, (*clause.split(), owner, family, suffix)))
+        return name, f"{clause}: {owner}{note}{_FAMILIES[family]}"
 
-    def add_for(self, owner: str, family: str, found: Found) -> None:
-        name, title = self.name(owner, family, found.goal["expect"] != CALCULATE)
+    def add_for(self, owner: str, family: str, found: Found) -> str:
+        name, title = self._name(owner, family, found.goal["expect"])
         self.add(name, found, title)
+        return name
 
     def of(self, owner: str, family: str) -> list[Found]:
-        names = (self.name(owner, family, blocked)[0] for blocked in (False, True))
+        names = (self._name(owner, family, expect)[0] for expect in (CALCULATE, owner))
         return [found for name in names for found in self.members.get(name, ())]
 
     def stored(self) -> dict[str, StoredScenario]:

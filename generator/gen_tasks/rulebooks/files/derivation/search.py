@@ -1,22 +1,29 @@
-"""The search for a goal that fresh draws can meet."""
+"""The search for goals that the sampler can meet."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from itertools import islice
+from math import inf
 from typing import NamedTuple
 
 from gen_tasks.core.draws import Draws
+from gen_tasks.rulebooks.base import Redraw
+from gen_tasks.rulebooks.files.cases import Case
 from gen_tasks.rulebooks.files.formulas.syntax import FormulaError, Node
 from gen_tasks.rulebooks.files.oracle import decision_of
 from gen_tasks.rulebooks.files.policy import CALCULATE
 from gen_tasks.rulebooks.files.sampling.draft import Draft, EmptyRange
-from gen_tasks.rulebooks.files.sampling.sampler import CaseSpace, Sampler, as_fact
+from gen_tasks.rulebooks.files.sampling.sampler import CaseSpace, Sampler, as_fact, fact_name
 from gen_tasks.rulebooks.stored import Goal
 
 # Gives the conditions and the outcome for one try, by the try's number.
 Proposer = Callable[[Draws, int], tuple[Sequence[Node], str]]
 
 SAMPLES = 6
-_MIN_TRIES = 6
+_ORDINARY_SAMPLES = 60
+_MIN_TRIES = 4
+# A full search for one goal has the operations of this many ordinary draws, but not more than the limit.
+_EFFORT_IN_DRAWS, _MAX_EFFORT = 200, 2_000_000
 
 
 class Found(NamedTuple):
@@ -27,76 +34,131 @@ class Found(NamedTuple):
 class Search:
     """Effort is counted in operations and never in seconds, so that every machine finds the same."""
 
-    def __init__(self, space: CaseSpace, effort: int) -> None:
+    def __init__(self, space: CaseSpace, effort: float) -> None:
         self.space = space
-        self.effort = effort  # for one goal
-        self.empty_ranges: list[EmptyRange] = []
+        self.empty_range: EmptyRange | None = None  # the last one met
+        self._effort = effort
+        self._draw_cost = 5 * len(space.layout.slots) + 2 * space.solving_cost
+        self._known: list[tuple[Goal, Draft]] = []  # every case found, with the conditions that led to it
+
+    def ordinary(self, examples: Iterable[Case]) -> Found | None:
+        """The first search. It measures the cost of a draw, and adds the examples to the known cases."""
+        found = self.meeting((), CALCULATE, 8)
+        if found:
+            sampler, draws = Sampler(self.space, found.goal, None), Draws(b"ordinary")
+            tries = min(_ORDINARY_SAMPLES, 1 + _MAX_EFFORT // self._draw_cost)
+            drafts = [self._draw(sampler, draws) for _ in range(tries)]
+            self._draw_cost = max(self._draw_cost, sampler.operations // tries)
+            anything = Sampler(self.space, Goal(where=[], expect="", exposes=[]), None)
+            for case in examples:
+                with suppress(EmptyRange):
+                    drafts += [
+                        anything.repaired(Draft.like(self.space.layout, case, draws), draws) for _ in range(3)
+                    ]
+            self._known += [(found.goal, draft) for draft in drafts if draft]
+        return found
+
+    def meeting(self, where: Sequence[Node], expect: str, share: float) -> Found | None:
+        return self.find(
+            f"{expect} {[*map(str, where)]}", lambda *_: (where, expect), share=share, is_fixed=True
+        )
+
+    def attempt(self, name: str, propose: Proposer) -> None:
+        """A few draws whose cases are not needed."""
+        draws = Draws(b"attempt", name)
+        for turn in range(_MIN_TRIES):
+            if sampler := self._sampler(*propose(draws, turn), ()):
+                self._draw(sampler, draws)
 
     def find(
-        self, name: str, propose: Proposer, exposes: Sequence[str] = (), share: float = 1
+        self,
+        name: str,
+        propose: Proposer,
+        exposes: Sequence[str] = (),
+        share: float = 1,
+        is_fixed: bool = False,
     ) -> Found | None:
-        """Of the proposals that work, it prefers one that often does, since each task will repeat the search."""
-        draws, best = Draws(b"search", name), None
+        """Of the proposals that work it takes a cheap one, since every task will repeat that search."""
+        draws, best, best_cost = Draws(b"search", name), None, inf
+        effort = self._effort * share * min(_EFFORT_IN_DRAWS * self._draw_cost, _MAX_EFFORT)
         spent = tries = 0
-        while tries < _MIN_TRIES or spent < self.effort * (share / 4 if best else share):
-            conditions, expect = propose(draws, tries)
+        while tries < _MIN_TRIES or spent < (min(effort, 40 * self._draw_cost) if best else effort):
+            sampler = self._sampler(*propose(draws, tries), exposes)
             tries += 1
-            spent += 100
-            goal: Goal = {
-                "where": list(dict.fromkeys(map(str, conditions))),
-                "expect": expect,
-                "exposes": [*exposes],
-            }
-            try:
-                sampler = Sampler(self.space, goal, None)
-            except FormulaError:
-                continue
-            if drafts := self._sample(sampler, draws, 1):
-                drafts += self._sample(sampler, draws, 2 * SAMPLES)[: SAMPLES - 1]
-                if best is None or len(drafts) > len(best.drafts):
-                    goal["expect"] = decision_of(self.space.oracle.outcome(drafts[0].case()))
-                    goal["start"] = " ".join(map(str, drafts[0].units))
-                    best = Found(goal, drafts)
-                if len(best.drafts) >= SAMPLES - 1:
-                    break
-            spent += sampler.operations
+            first = sampler and self._first(
+                sampler, draws, from_known=tries > _MIN_TRIES and draws.chance(50)
+            )
+            spent += 100 + (sampler.operations if sampler else 0)
+            if sampler and first:
+                found, operations = self._sampled(sampler.goal, first, draws)
+                spent += operations
+                if (cost := operations / (len(found.drafts) - 0.9)) < best_cost:
+                    best, best_cost = found, cost
+            if best and (is_fixed or best_cost < 2 * self._draw_cost * tries):
+                break
         return best
 
-    def _sample(self, sampler: Sampler, draws: Draws, tries: int) -> list[Draft]:
-        drafts = []
-        for _ in range(tries):
-            try:
-                drafts += filter(None, [sampler.fresh(draws)])
-            except EmptyRange as error:
-                self.empty_ranges[:] = [error]
-            if len(drafts) == SAMPLES - 1:
-                break
-        return drafts
+    def among_known(self, mistake: str, limit: int) -> Found | None:
+        """A goal around a case that an earlier search came across."""
+        for goal, draft in self._known[:: 1 + len(self._known) // limit]:
+            if self.space.oracle.exposes(draft.case(), mistake):
+                narrowed = Goal(where=[*goal["where"]], expect="", exposes=[mistake])
+                return self._sampled(narrowed, draft, Draws(b"known", mistake))[0]
+        return None
 
-    def add_twin(self, found: Found, facts: Sequence[str] = ()) -> bool:
-        """Find the facts of which one can be changed for another answer. By default the blocker's own are tried."""
+    def _sampler(self, conditions: Sequence[Node], expect: str, exposes: Sequence[str]) -> Sampler | None:
+        goal = Goal(where=list(dict.fromkeys(map(str, conditions))), expect=expect, exposes=[*exposes])
+        try:
+            return Sampler(self.space, goal, None)
+        except FormulaError:
+            return None  # A condition compares lists, say, or names the variable of another loop.
+
+    def _first(self, sampler: Sampler, draws: Draws, from_known: bool) -> Draft | None:
+        """A proposal gets several draws only if they are cheap. A known case is already past the blockers."""
+        draft = None
+        while draft is None and sampler.operations < 3 * self._draw_cost:
+            start = draws.pick(self._known)[1].units if from_known and self._known else None
+            draft = self._draw(sampler, draws, start)
+        return draft
+
+    def _draw(self, sampler: Sampler, draws: Draws, start: list[int] | None = None) -> Draft | None:
+        try:
+            return sampler.near(start, draws) if start else sampler.fresh(draws)
+        except EmptyRange as error:
+            self.empty_range = error
+            return None
+
+    def _sampled(self, goal: Goal, first: Draft, draws: Draws) -> tuple[Found, int]:
+        """The goal as a manifest stores it, with more of its cases, and the operations that those took."""
+        goal["expect"] = decision_of(self.space.oracle.outcome(first.case()))
+        goal["start"] = " ".join(map(str, first.units))
+        sampler = Sampler(self.space, goal, None)
+        tries = (None for _ in range(3 * SAMPLES) if sampler.operations < 40 * self._draw_cost)
+        drafts = [first, *islice(filter(None, (self._draw(sampler, draws) for _ in tries)), SAMPLES - 1)]
+        self._known += [(goal, draft) for draft in drafts]
+        return Found(goal, drafts), sampler.operations
+
+    def reaches(self, goal: Goal, split: str) -> bool:
+        try:
+            return bool(Sampler(self.space, goal, split, with_twin=False)(Draws(b"split")))
+        except Redraw:
+            return False
+
+    def with_twin(self, found: Found, facts: Sequence[str] = ()) -> Found:
+        """Add the facts of which one can be changed for another answer: those given, or the blocker's own."""
         policy, goal = self.space.policy, found.goal
+        read = [] if facts or goal["expect"] == CALCULATE else sorted(policy.terms[goal["expect"]].reads)
+        in_documents = [fact_name(fact) for fact in read if fact[0] in policy.kinds]
+        in_rows = [fact_name(fact) for fact in read if fact[0] in policy.tables]
         sampler, draws = Sampler(self.space, goal, None), Draws(b"twin", goal["start"])
-        others = [code for code in policy.blockers if code != goal["expect"]]
-        read = (
-            []
-            if facts
-            else sorted(".".join(filter(None, fact)) for fact in policy.terms[goal["expect"]].reads)
-        )
-        in_documents = [fact for fact in read if as_fact(fact)[0] in policy.kinds]
-        for candidates in filter(
-            None, (facts, in_documents, [fact for fact in read if fact not in in_documents])
-        ):
-            for expect in (CALCULATE, *others[:8]):
-                tried = draws.shuffled(candidates)[:16]
-                drafts = (found.drafts * SAMPLES)[: max(3, 24 // len(tried))]
-                hits = dict.fromkeys(tried, 0)
-                for fact in tried:
-                    with suppress(EmptyRange):
-                        hits[fact] = sum(
-                            bool(sampler.twin(one, as_fact(fact), expect, draws)) for one in drafts
-                        )
+        later = policy.blockers[policy.blockers.index(goal["expect"]) + 1 :] if read else policy.blockers
+        for candidates in filter(None, (facts, in_documents, in_rows)):
+            for expect in (CALCULATE, *later[:8]):
+                hits = dict.fromkeys(draws.shuffled(candidates)[:16], 0)
+                drafts = (found.drafts * SAMPLES)[: max(3, 24 // len(hits))]
+                for fact in hits:
+                    hits[fact] = sum(bool(sampler.twin(one, as_fact(fact), expect, draws)) for one in drafts)
                 if most := max(hits.values()):
                     goal["twin"] = {"expect": expect, "facts": sorted(f for f in hits if 2 * hits[f] >= most)}
-                    return True
-        return False
+                    return found
+        return found

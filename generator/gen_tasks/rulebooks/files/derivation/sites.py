@@ -8,6 +8,7 @@ from gen_tasks.core.draws import Draws
 from gen_tasks.rulebooks.files.formulas.evaluation import Term
 from gen_tasks.rulebooks.files.formulas.syntax import TRUE, Node, call, infix, joined, negated
 from gen_tasks.rulebooks.files.policy import CALCULATE, Policy
+from gen_tasks.rulebooks.files.sampling.sampler import EITHER
 
 _MAX_CHAIN = 12
 
@@ -26,6 +27,10 @@ class Site(NamedTuple):
     term: Term
     guards: tuple[Guard, ...]
     parent: Term | None = None
+
+    @property
+    def tests_presence(self) -> bool:
+        return self.parent is not None and self.parent.node.op in ("is", "is not")
 
     def within(self, conditions: Iterable[Node], draws: Draws | None = None) -> list[Node]:
         """Conditions for a whole case, under which the site is reached with `conditions` true at it.
@@ -88,8 +93,9 @@ class Sites:
                 self.uses[site.term.node.value].append(site)
 
     def route(self, owner: str, draws: Draws) -> tuple[list[Node], str]:
-        """One way in which a step's value reaches the reply: the guards along it, and an outcome to aim at."""
-        policy, conditions = self._policy, []
+        """One way in which a step's value reaches the reply: its guards, and an outcome to aim at."""
+        policy = self._policy
+        conditions: list[Node] = []
         for _ in range(_MAX_CHAIN):
             if not self.uses[owner] or (owner in policy.answer and draws.chance(80)):
                 break
@@ -98,4 +104,4 @@ class Sites:
         if owner not in policy.blockers:
             return conditions, CALCULATE
         later: Sequence[str] = policy.blockers[policy.blockers.index(owner) :]
-        return conditions, draws.pick(later) if draws.chance(20) else draws.pick([owner, CALCULATE])
+        return conditions, draws.pick([*later, owner, CALCULATE]) if draws.chance(25) else EITHER + owner

@@ -62,6 +62,9 @@ def _measured(term: Term) -> Term:
         term.height = max(term.height, part.height + 1)
     if term.node.op == "field":
         term.reads |= {(source, term.node.value) for source in term.parts[0].type.sources}
+    if term.node.op in ("==", "!=", "in", "not in"):
+        record = term.parts[0].type  # Equal records are equal in every field.
+        term.reads |= {(source, name) for source in record.sources for name in record.fields}
     if term.size > MAX_OPERATIONS:
         raise FormulaError(f"the formula is over the limit of {MAX_OPERATIONS:,} operations a case")
     inner: Type | None = term.type
@@ -76,4 +79,4 @@ def _advice_on_name(name: str, scope: Scope) -> str:
     for owner, term in scope.items():
         if name in term.type.fields:
             return f"A field goes with its document: {owner}.{name}."
-    return """Text needs quotes, and a formula that starts with them needs '"both kinds"'."""
+    return f'''If it is text, write "{name}", or \'"{name}"\' at the start of a formula.'''

@@ -28,6 +28,11 @@ from gen_tasks.rulebooks.files.formulas.values import (
 
 Compiled = tuple[Type, Compute]
 ROUNDINGS = {"round": round_half_up, "round_even": round_half_even, "round_down": round_down}
+_ELSEWHERE = {
+    "count": "there is no count. Write len(a_list)",
+    "int": "there is no int. Write round_down(x)",
+    **dict.fromkeys(("zip", "enumerate"), "pair lists by position: a[i] * b[i] for i in range(len(a))"),
+}
 _KEYWORDS = {"min": "default", "max": "default", "sorted": "reverse"}
 
 
@@ -127,9 +132,9 @@ def _total(numbers: Iterable[Number]) -> Number:
 
 
 def _of_list(name: str, arguments: Sequence[Term], reverse: Term | None) -> Compiled:
-    [term, *_] = arguments or [None]
-    if term is None or arguments[1:]:
+    if len(arguments) != 1:
         raise FormulaError(f"{name} takes one list. Write {name}([a, b]), or {name}(... for r in a_list)")
+    [term] = arguments
     kind, items = items_of(term)
     if name == "len":
         return NUMBER, lambda run: len(items(run))
@@ -146,15 +151,16 @@ def _of_list(name: str, arguments: Sequence[Term], reverse: Term | None) -> Comp
 
 
 def _range(name: str, arguments: Sequence[Term], _: Term | None) -> Compiled:
-    usage = "range(stop), range(start, stop) or range(start, stop, step), with whole numbers"
-    _takes(arguments, usage, "number", "number number", "number number number")
+    usage = "range(stop), range(start, stop) or range(start, stop, step), of whole numbers, dates or months"
+    spans = [f"{kind} {kind}{step}" for kind in ("number", "date", "month") for step in ("", " number")]
+    _takes(arguments, usage, "number", *spans)
 
     def numbers(run: Evaluation) -> list[int]:
         found = range(*(whole(term.compute(run)) for term in arguments))
         run.count(len(found))
         return list(found)
 
-    return Type("list", NUMBER), numbers
+    return Type("list", NUMBER if arguments[0].type.numeric else arguments[0].type), numbers
 
 
 def _date_or_month(name: str, arguments: Sequence[Term], _: Term | None) -> Compiled:
@@ -203,7 +209,7 @@ FUNCTIONS = {
 
 def compile_call(name: str, parts: Sequence[Term]) -> Compiled:
     if name not in FUNCTIONS:
-        raise FormulaError(unknown("function", name, FUNCTIONS))
+        raise FormulaError(_ELSEWHERE.get(name.lower()) or unknown("function", name, FUNCTIONS))
     named = [part for part in parts if part.node.op == "keyword"]
     if named and [part.node.value for part in named] != [_KEYWORDS.get(name)]:
         raise FormulaError("only min and max take default=, and only sorted takes reverse=")

@@ -69,6 +69,10 @@ def _arithmetic(node: Node, parts: Sequence[Term]) -> Compiled:
     if node.op == "+" and first.kind == second.kind == "list":
         (_, before), (_, after) = map(items_of, parts)
         return common_type(first, second), lambda run: before(run) + after(run)
+    if "text" in (first.kind, second.kind):
+        raise FormulaError(
+            f"{node.op} cannot take text, and 'one of' gives text. For numbers, declare a range"
+        )
     raise FormulaError(
         f"{node.op} cannot take {first} and {second}. It takes numbers; a date takes + and - of whole days"
     )
@@ -147,9 +151,13 @@ def _field(node: Node, parts: Sequence[Term]) -> Compiled:
     if name in _DATE_PARTS.get(owner.kind, ()):
         as_day = date.fromordinal if owner.kind == "date" else values.first_day
         return NUMBER, lambda run: getattr(as_day(record(run)), name)
+    if name == "days" and [part.type.kind for part in parts[0].parts] == ["date", "date"] and owner.numeric:
+        return NUMBER, record  # as Python's own dates need it
     if owner.item:
         one = f'{parts[0].node}["{min(owner.choices)}"].{name}' if owner.choices else f"r.{name} for r in ..."
         raise FormulaError(f"{parts[0].node} is {owner}, which has no fields. Write, for example, {one}")
+    if owner.kind not in ("record", *_DATE_PARTS):
+        raise FormulaError(f"{parts[0].node} is {owner}, which has no fields. Leave out .{name}")
     if name not in owner.fields:
         raise FormulaError(unknown("field", name, _DATE_PARTS.get(owner.kind, owner.fields)))
     return owner.fields[name], lambda run: record(run)[name]

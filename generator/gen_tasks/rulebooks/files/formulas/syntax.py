@@ -15,7 +15,8 @@ MAX_DERIVED_LEVELS = 100
 ARITHMETIC = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%"}
 COMPARISONS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!="}
 _TESTS = {ast.In: "in", ast.NotIn: "not in", ast.Is: "is", ast.IsNot: "is not"}
-_INFIX: dict[type, str] = {**ARITHMETIC, **COMPARISONS, **_TESTS, ast.And: "and", ast.Or: "or"}
+_INFIX: dict[type, str] = dict([*ARITHMETIC.items(), *COMPARISONS.items(), *_TESTS.items()])
+_INFIX |= {ast.And: "and", ast.Or: "or"}
 _BINDING = {"if": 0, "or": 1, "and": 2, "not": 3, "+": 5, "-": 5, "*": 6, "/": 6, "//": 6, "%": 6, "minus": 7}
 _BINDING |= dict.fromkeys((*COMPARISONS.values(), *_TESTS.values()), 4)
 _ATOM = 8
@@ -27,7 +28,7 @@ _ADVICE = {
     ast.Pow: "Write a power as a product",
     ast.Dict: "Use a table under 'references', or 'a if c else b'",
     ast.Lambda: "Use a comprehension",
-    ast.Call: "A function is called by its name alone, such as min(a, b)",
+    ast.Call: "There are no methods or dicts. Call a function, such as min(a, b), or use 'a if c else b'",
 }
 
 
@@ -115,6 +116,8 @@ def parse(text: str, levels: int = MAX_LEVELS) -> Node:
         if "too many nested" in str(error):
             raise _too_deep() from None
         raise FormulaError(f"cannot read the formula {clip(line)}. {_syntax_advice(line, error)}") from None
+    if isinstance(tree.body, ast.Tuple) and (comma := re.search("[0-9]+,[0-9]+", line)):
+        raise FormulaError(f"{comma[0]} is read as two numbers. Write a number like 1500.50")
     return _Converter(line.encode()).node(tree.body, levels)
 
 
@@ -129,6 +132,8 @@ def _syntax_advice(line: str, error: Exception) -> str:
         return "Compare with ==, <= or >="
     if re.search(r"[0-9] ?%(?! *[\w(])", line):
         return "Write a percentage as a fraction, such as 0.15"
+    if line.count("(") > line.count(")"):
+        return "Close its parentheses. In a YAML list in brackets, put quotes around a formula with a comma"
     if " if " in line and " else " not in line and " for " not in line:
         return "Write 'a if condition else b'"
     return f"Formulas are written as in Python ({getattr(error, 'msg', error)})"
@@ -203,7 +208,10 @@ class _Converter:
     def _unsupported(self, tree: ast.expr) -> FormulaError:
         advice = _ADVICE.get(type(getattr(tree, "op", tree)), "See the manual for what formulas can hold")
         if isinstance(tree, ast.ListComp | ast.GeneratorExp):
-            advice = "A comprehension has one 'for' with one name, and at most one 'if'"
+            advice = (
+                "A comprehension has one 'for' with one name, and at most one 'if'. Put one inside another, "
+                "or pair two lists by position: a[i] * b[i] for i in range(len(a))"
+            )
         return FormulaError(f"{clip(self._segment(tree))} is not allowed in a formula. {advice}")
 
 
@@ -245,5 +253,6 @@ def _atom(node: Node) -> str:
             return f"{value}={_text(parts[0])}"
         case "call":
             inside = ", ".join(map(_text, parts))
-            return f"{value}({inside[1:-1] if [part.op for part in parts] == ['for'] else inside})"
+            is_generator = value not in ("len", "sorted") and [part.op for part in parts] == ["for"]
+            return f"{value}({inside[1:-1] if is_generator else inside})"
     return value

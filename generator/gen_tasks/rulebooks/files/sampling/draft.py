@@ -1,15 +1,16 @@
 """A case that is still being changed, one slot at a time."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any, Self
 
 from gen_tasks.core.draws import Draws
 from gen_tasks.core.records import Json
 from gen_tasks.rulebooks.base import Redraw
-from gen_tasks.rulebooks.files.cases import Case
+from gen_tasks.rulebooks.files.cases import Case, records_of
 from gen_tasks.rulebooks.files.formulas.evaluation import Evaluation
 from gen_tasks.rulebooks.files.formulas.values import Unworkable
-from gen_tasks.rulebooks.files.sampling.layout import ABSENT, NULL, Layout, Slot
+from gen_tasks.rulebooks.files.sampling.layout import ABSENT, NULL, PRESENT, Layout, Slot
 
 # The earlier values of the slots that a move changed.
 Undo = list[tuple[Slot, int, range]]
@@ -61,6 +62,25 @@ class Draft:
     @classmethod
     def of(cls, layout: Layout, units: Sequence[int]) -> Self:
         return cls(layout, lambda slot, choices: n if (n := units[slot.index]) in choices else choices[0])
+
+    @classmethod
+    def like(cls, layout: Layout, case: Case, draws: Draws) -> Self:
+        """With an example's values, as far as it gives them and the ranges allow them."""
+
+        def choose(slot: Slot, choices: range) -> int:
+            source, name = slot.fact
+            kind = layout.policy.kinds.get(source)
+            records = records_of(kind, case) if kind else list(case.names[source].values())
+            given = records[slot.position] if slot.position < len(records) else {}
+            units = None if name else len(records)
+            if name in given and not slot.value_of:
+                units = ABSENT if given[name] is None else PRESENT
+            elif slot.value_of and given.get(name) is not None:
+                with suppress(ValueError):
+                    units = slot.value_of.units(given[name])
+            return units if units is not None and units in choices else pick(choices, draws.word())
+
+        return cls(layout, choose)
 
     def case(self) -> Case:
         """It shares the draft's records, so it holds only until the next move."""

@@ -41,9 +41,14 @@ class Layout:
                 self._add_record(name, {"reference": row}, fields, None)
         for name, kind in policy.kinds.items():
             count = self._add((name, ""), kind.counts)
-            for _ in range(kind.counts[-1]):
-                self._add_record(name, {"kind": name}, kind.fields, count)
+            for position in range(kind.counts[-1]):
+                self._add_record(name, kind.label(position), kind.fields, count)
         self.optional = [slot.presence for slot in self.slots if slot.presence]
+        # The steps and blockers whose values a change to each fact can outdate.
+        self.readers = {
+            fact: [name for name, term in policy.terms.items() if fact in term.reads]
+            for fact in self._by_fact
+        }
         self.slots_of = cache(self._slots_of)
 
     def _add(self, fact: Fact, choices: range) -> Slot:

@@ -1,6 +1,6 @@
 """Drawing the cases of one goal, with their twins."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 
@@ -20,11 +20,17 @@ from gen_tasks.rulebooks.stored import Goal
 _FRESH_DRAWS = 16
 _WALK_STEPS = 24
 _TWIN_TRIES = 4
+# While searching, this before a reason code expects that blocker to hold or not, and no other to hold.
+EITHER = "?"
 
 
 def as_fact(text: str) -> Fact:
     source, _, name = text.partition(".")
     return source, name
+
+
+def fact_name(fact: Fact) -> str:
+    return ".".join(filter(None, fact))
 
 
 class CaseSpace:
@@ -35,6 +41,7 @@ class CaseSpace:
         self.policy = oracle.policy
         self.layout = Layout(self.policy)
         self.splitting = Splitting(self.layout)
+        self.solving_cost = sum(term.size for term in self.policy.terms.values())  # roughly, in operations
         self.condition = cache(self._condition)
 
     def _condition(self, text: str) -> Term:
@@ -45,7 +52,8 @@ class CaseSpace:
         policy = self.policy
         demands = [Demand(one.term, if_workable=True) for one in policy.require]
         for code in policy.blockers if expect else ():
-            demands.append(Demand(policy.terms[code], code == expect))
+            if expect != EITHER + code:
+                demands.append(Demand(policy.terms[code], code == expect))
             if code == expect:
                 break
         return demands
@@ -54,9 +62,10 @@ class CaseSpace:
 class Sampler:
     """Tries fresh draws first. If those fail, it walks away from the goal's stored case, field by field."""
 
-    def __init__(self, space: CaseSpace, goal: Goal, split: str | None) -> None:
+    def __init__(self, space: CaseSpace, goal: Goal, split: str | None, with_twin: bool = True) -> None:
         self.operations = 0
-        self._space, self._goal, self._split = space, goal, split
+        self._twin = goal.get("twin") if with_twin else None
+        self._space, self.goal, self._split = space, goal, split
         self._demands = [
             *(Demand(space.condition(text)) for text in goal["where"]),
             *space.demands(goal["expect"]),
@@ -70,28 +79,36 @@ class Sampler:
         for attempt in (self.fresh,) * _FRESH_DRAWS * (4 if self._hashes_case else 1) + (self.walked,):
             # `check` reports a case that has no answer. If one comes up only now, it is passed over.
             with suppress(EmptyRange, NoAnswer):
-                if (draft := attempt(draws)) and (cases := self.with_twin(draft, draws)):
+                if (draft := attempt(draws)) and (cases := self._with_twin(draft, draws)):
                     return cases
         raise Redraw("no case was found in this split")
 
     def fresh(self, draws: Draws) -> Draft | None:
-        draft = Draft.drawn(self._space.layout, draws)
-        return draft if self._reaches_goal(draft, draws) else None
+        self.operations += 5 * len(self._space.layout.slots)
+        return self.repaired(Draft.drawn(self._space.layout, draws), draws)
+
+    def near(self, units: Sequence[int], draws: Draws, slots: Iterable[Slot] = ()) -> Draft | None:
+        """Redraw some slots of a known case: by default, two at random."""
+        layout = self._space.layout
+        self.operations += 5 * len(layout.slots)
+        solver = Solver(Draft.of(layout, units), draws)
+        for slot in slots or (draws.pick(layout.slots) for _ in range(2)):
+            solver.redraw(slot)
+        return self.repaired(solver.draft, draws)
 
     def walked(self, draws: Draws) -> Draft | None:
-        layout, found = self._space.layout, None
-        units = [int(text) for text in self._goal["start"].split()]
-        slots = draws.shuffled(slot for slot in layout.slots if len(slot.choices) != 1)
+        found: Draft | None = None
+        start = [int(text) for text in self.goal["start"].split()]
+        slots = draws.shuffled(slot for slot in self._space.layout.slots if len(slot.choices) != 1)
         for first in range(_WALK_STEPS):
             with suppress(NoAnswer):
-                solver = Solver(Draft.of(layout, found.units if found else units), draws)
-                for slot in slots[first % max(1, len(slots)) :: _WALK_STEPS]:
-                    solver.redraw(slot)
-                found = solver.draft if self._reaches_goal(solver.draft, draws) else found
+                found = self.near(found.units if found else start, draws, slots[first::_WALK_STEPS]) or found
         return found
 
+    def repaired(self, draft: Draft, draws: Draws) -> Draft | None:
+        return draft if self._reaches_goal(draft, draws) else None
+
     def _reaches_goal(self, draft: Draft, draws: Draws) -> bool:
-        self.operations += 5 * len(draft.units)
         self._enter_split(draft, draws)
         for _ in range(3):
             solver = Solver(draft, draws)
@@ -106,9 +123,11 @@ class Sampler:
         case, oracle = draft.case(), self._space.oracle
         if self._hashes_case and not self._in_split(case):
             return False
-        if self._goal["expect"] not in (decision_of(oracle.outcome(case)), ""):
+        self.operations += self._space.solving_cost * (1 + bool(self.goal["exposes"]))
+        expect, found = self.goal["expect"], decision_of(oracle.outcome(case))
+        if expect[:1] not in ("", EITHER) and expect != found:
             return False
-        return all(oracle.exposes(case, mistake) for mistake in self._goal["exposes"])
+        return all(oracle.exposes(case, mistake) for mistake in self.goal["exposes"])
 
     def _enter_split(self, draft: Draft, draws: Draws) -> bool:
         """Redraw the rows' fields until they hash to the split. Returns whether that changed anything."""
@@ -124,8 +143,8 @@ class Sampler:
     def _in_split(self, case: Case) -> bool:
         return all(split_of(numbers) == self._split for numbers in self._space.splitting.hashed(case))
 
-    def with_twin(self, draft: Draft, draws: Draws) -> tuple[Case, ...] | None:
-        case, twin = draft.case(), self._goal.get("twin")
+    def _with_twin(self, draft: Draft, draws: Draws) -> tuple[Case, ...] | None:
+        case, twin = draft.case(), self._twin
         if twin is None:
             return (case,)
         facts = draws.shuffled(twin["facts"]) * (4 if self._hashes_case else 1)
@@ -148,11 +167,8 @@ class Sampler:
         case = other.case()
         if not met or len(differences(space.policy, draft.case(), case)) != 1:
             return None
-        if (
-            self._split
-            and (self._hashes_case or slot.record >= 0 and not slot.count)
-            and not self._in_split(case)
-        ):
+        may_leave_split = self._hashes_case or (self._groups and fact[0] in space.policy.tables)
+        if may_leave_split and not self._in_split(case):
             return None
         return case if space.oracle.outcome(case) != space.oracle.outcome(draft.case()) else None
 

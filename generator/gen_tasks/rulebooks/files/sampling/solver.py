@@ -14,6 +14,7 @@ from gen_tasks.rulebooks.files.sampling.roots import approach, steps_to_remainde
 
 _PASSES = 4
 _MAX_DEPTH = 30
+_UNWORKABLE = object()
 _MAX_MOVES = 24  # slots tried for one comparison
 
 
@@ -30,13 +31,14 @@ class Solver:
         self._draws = draws
         self._movable = movable
         self._steps = draft.layout.policy.terms
-        self._run: Evaluation | None = None  # keeps the steps' values until the next move
+        self._run = Evaluation(draft.names, self._steps)
         self._items: list[tuple[int, Compute, int]] = []  # the item at which each open comprehension stands
         self._aim_at_edges = False
 
     def meet(self, demands: Sequence[Demand]) -> bool:
         """Mending one demand can break another, so they are gone through a few times."""
         settled = 0
+        failed: set[Term] = set()
         for turn in range(_PASSES * len(demands)):
             term, truth, if_workable = demands[turn % len(demands)]
             found = self.truth(term)
@@ -46,40 +48,51 @@ class Solver:
                 self._aim_at_edges = turn >= 2 * len(demands)
                 self._mend(term, truth, 0)
                 settled = int(self.truth(term) is truth)
+                if not settled and term in failed and turn >= 2 * len(demands):
+                    return False
+                if not settled:
+                    failed.add(term)
             if settled == len(demands):
                 return True
         return not demands
 
     def truth(self, term: Term) -> bool | None:
         """None if it cannot be worked out."""
-        compute = term.compute
-        truth: bool | None = self._value(lambda run: bool(compute(run)))
-        return truth
+        value = self._value(term.compute, _UNWORKABLE)
+        return None if value is _UNWORKABLE else bool(value)
 
     def redraw(self, slot: Slot) -> Undo:
         return self._move(slot, pick(self.draft.choices[slot.index], self._draws.word()))
 
-    def _value(self, compute: Compute) -> Any:
+    def _value(self, compute: Compute, otherwise: Any = None) -> Any:
         run = self._run
-        if run is None:
-            run = self._run = Evaluation(self.draft.names, self._steps)
         run.operations = 0
         try:
             for variable, items, position in self._items:
                 run[variable] = run.value(items)[position]
             return run.value(compute)
         except (Unworkable, IndexError):
-            return None
+            return otherwise
         finally:
             self.operations += run.operations + 10
 
     def _move(self, slot: Slot, units: int) -> Undo:
-        self._run = None
-        return self.draft.move(slot, units)
+        undo = self.draft.move(slot, units)
+        self._forget(undo)
+        return undo
 
     def _revert(self, undo: Undo) -> None:
-        self._run = None
         self.draft.revert(undo)
+        self._forget(undo)
+
+    def _forget(self, moved: Undo) -> None:
+        """Steps that the move cannot have changed keep their values, which halves the work."""
+        run, draft = self._run, self.draft
+        for slot, _, _ in moved:
+            source = slot.fact[0]
+            run[source] = draft.names[source]
+            for name in draft.layout.readers[slot.fact]:
+                run.pop(name, None)
 
     def _slots(self, term: Term) -> list[Slot]:
         """Those that can change the term, in a random order."""
@@ -140,18 +153,22 @@ class Solver:
                 return
         if term.node.op not in COMPARE or not all(part.type.measurable for part in term.parts):
             self._try_values(term, truth)
-        elif term.node.op == ("==" if truth else "!="):
-            if not (term.parts[0].node.op == "%" and self._meet_remainder(term, truth)):
-                _ = self._go_to_edge(term, truth) or self._climb(term, truth) or self._go_to_edge(term, truth)
-        elif self._aim_at_edges or self._draws.chance(10):
-            _ = self._go_to_edge(term, truth) or self._climb(term, truth)
+        elif term.node.op in ("==", "!=") and (term.node.op == "==") != truth:
+            self._climb(term, truth)
+        elif term.node.op in ("==", "!=") and term.parts[0].node.op == "%":
+            if not self._meet_remainder(term, truth):
+                self._try_values(term, truth, limit=3)
         else:
-            _ = self._climb(term, truth) or self._go_to_edge(term, truth)
+            # An inequality is mostly met by chance, so that its cases do not all lie on its edge.
+            edge_first = term.node.op in ("==", "!=") or self._aim_at_edges or self._draws.chance(10)
+            first, second = (self._go_to_edge, self._climb) if edge_first else (self._climb, self._go_to_edge)
+            if not first(term, truth):
+                second(term, truth)
 
-    def _try_values(self, term: Term, truth: bool) -> None:
+    def _try_values(self, term: Term, truth: bool, limit: int = _MAX_MOVES) -> None:
         """For a test that has no distance, such as one of a choice."""
         slots = self._slots(term)
-        for slot in sorted(slots, key=lambda slot: len(self.draft.choices[slot.index]) > 32)[:_MAX_MOVES]:
+        for slot in sorted(slots, key=lambda slot: len(self.draft.choices[slot.index]) > 32)[:limit]:
             choices = self.draft.choices[slot.index]
             few = len(choices) <= 32
             for units in (
@@ -169,14 +186,31 @@ class Solver:
         return self._value(lambda run: left.compute(run) - right.compute(run))
 
     def _climb(self, term: Term, truth: bool) -> bool:
-        """Redraw fields, and keep each draw that leaves the comparison no further from turning."""
+        """Redraw fields, and keep each draw that leaves the comparison nearer to turning."""
         compare, gap, slots = COMPARE[term.node.op], self._gap(term), self._slots(term)
-        for turn in range(min(4 + 2 * len(slots), 2 * _MAX_MOVES) if slots else 0):
-            undo = self.redraw(slots[turn % len(slots)])
+        better: dict[Slot, range] = {}
+        del slots[_MAX_MOVES:]
+        for _ in range(4 + 2 * len(slots)):
+            if not slots:
+                break
+            slot = slots.pop(0)
+            before, choices = self.draft.units[slot.index], self.draft.choices[slot.index]
+            ahead = better.get(slot) or choices
+            undo = self._move(slot, units := pick(ahead, self._draws.word()))
             found = self._gap(term)
             if found is not None and compare(found, 0) is truth:
                 return True
-            if gap is None or (found is not None and abs(found) <= abs(gap)):
+            nearer = gap is None or (found is not None and abs(found) < abs(gap))
+            if found != gap and not slot.followers and slot.choices:
+                # Its next draw is from the side that helps, and comes at once if this one did not.
+                at = choices.index(units if nearer else before)
+                better[slot] = choices[at + 1 :] if (units > before) == nearer else choices[:at]
+            # A long range that made no difference is of a row or a branch that this case does not use.
+            if found != gap or len(choices) <= 10:
+                slots.insert(
+                    len(slots) if nearer or ahead is not choices or not better.get(slot) else 0, slot
+                )
+            if nearer:
                 gap = found
             else:
                 self._revert(undo)
