@@ -73,8 +73,16 @@ def memory(folder: Path) -> None:
         report("  tool, the last task", command("tool", bundle, count, "list_documents"))
 
 
+def rulebook_file(folder: Path) -> None:
+    command("init", file := folder / "expenses.yaml")
+    generate = partial(command, "--rulebook", file, "--out", folder / "file", "--force", "--workers", 1)
+    take_turns({"check": partial(command, "check", file), "100 tasks": generate}, 5)
+    for count in (10_000, 100_000):
+        report(f"{count:,} tasks", generate("--count", count))
+
+
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (cold, workers, memory)}
+    parts = {part.__name__: part for part in (cold, workers, memory, rulebook_file)}
     with tempfile.TemporaryDirectory() as scratch:
         for name in sys.argv[1:] or parts:
             parts[name](Path(scratch))

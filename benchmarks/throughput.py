@@ -23,6 +23,8 @@ def contenders(folder: Path, count: int) -> dict[str, Callable[[], object]]:
     items = list(bundle)
     replies = [json.dumps(right_reply(bundle, item)) for item in items]
 
+    expenses = gen_tasks.Suite(rulebook=gen_tasks.init(folder / "expenses.yaml")).rulebook
+
     def peer() -> None:
         with (folder / "peer.jsonl").open("w") as file:
             for entry in reasoning_gym.create_dataset("gsm_symbolic", size=count, seed=7):
@@ -49,6 +51,9 @@ def contenders(folder: Path, count: int) -> dict[str, Callable[[], object]]:
     return {
         "gsm_symbolic": peer,
         "generate": lambda: gen_tasks.Suite(7, count).write(folder / "ours", force=True),
+        "from a file": lambda: gen_tasks.Suite(7, count, rulebook=expenses).write(
+            folder / "file", force=True
+        ),
         "validate": validate,
         "grade": grade,
         "floor": floor,

@@ -61,14 +61,16 @@ clauses:
     steps:
       extras: row.day_allowance * (nights + 1) + sum(r.amount for r in receipt if r.purpose != "minibar")
   E5:
-    text: The total is lodging, mileage and extras. A claim filed over 60 days after the return is late, and gets 90% of that, rounded.
+    text: >
+      The total is lodging, mileage and extras. A claim filed over 60 days after the return is late, and its total is 90%
+      of that sum, rounded.
     steps:
       late: claim.filed - claim.returned > 60
       total: round((lodging + mileage + extras) * (0.9 if late else 1), 2)
   E6:
     text: >
-      A trip with nights needs the hotel's total. A total above the row's approval line needs a signed approval
-      up to at least that total.
+      A trip with nights needs the hotel's total. If the total under E5 is above the row's approval line, the claim
+      needs a signed approval up to at least that total.
     # The first of these that holds is the answer: the agent must ask, and not calculate.
     blockers:
       MISSING_HOTEL_TOTAL: nights > 0 and claim.hotel_total is None

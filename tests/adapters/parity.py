@@ -13,6 +13,7 @@ from gen_tasks.gym.episode import Episode
 from gen_tasks.runner.chat.agent import ModelAgent
 from gen_tasks.runner.chat.endpoint import Endpoint
 from gen_tasks.runner.loop import RunOptions, run_agent
+from tests.files.support import EXPENSES
 from tests.support.chat_server import ChatServer, calling, completion, solver
 
 HABITS = ("right", "mistake", "fenced", "bad calls", "too many calls", "too many turns", "cut off", "thinks")
@@ -32,6 +33,7 @@ SUITES = {
     "monthly": {"seed": 7, "count": 8},
     "office": {"seed": 7, "count": 8, "style": "office", "locale": "ja_JP"},
     "annual": {"seed": 7, "count": 8, "rulebook": "annual", "levels": [1]},
+    "file": {"seed": 7, "count": 8, "rulebook": str(EXPENSES)},
 }
 
 

@@ -28,13 +28,13 @@ def own_run(small_bundle):
 
 def test_trl_sees_the_tools_and_no_other_method(small_bundle):
     rulebook = small_bundle.rulebook
-    methods = inspect.getmembers(payroll_environment(rulebook.name), predicate=inspect.isfunction)
+    methods = inspect.getmembers(payroll_environment(rulebook), predicate=inspect.isfunction)
     tools = {spec["function"]["name"] for spec in shared_tools(rulebook)}
     assert {name for name, _ in methods if not name.startswith("_")} == {"reset", *tools}
 
 
 def test_one_trl_environment_gives_our_tool_results_on_task_after_task(small_bundle, own_run):
-    environment = payroll_environment(small_bundle.rulebook.name)()
+    environment = payroll_environment(small_bundle.rulebook)()
     for item, rollout in zip(small_bundle, own_run.rollouts, strict=True):
         note = environment.reset(**task_row(small_bundle, item))
         assert all(row["reference"] in note for row in item.task["references"])

@@ -87,7 +87,7 @@ def test_grpo_gives_our_tool_results_and_scores(small_bundle, tmp_path):
         repeating(small_bundle, run),
         tmp_path,
         {"num_train_epochs": 1},
-        environment_factory=payroll_environment(small_bundle.rulebook.name),
+        environment_factory=payroll_environment(small_bundle.rulebook),
     )
     for index, (task, completion, score) in zip(kept, seen[::2], strict=True):
         ours = run.rollouts[index]

@@ -23,7 +23,9 @@ def empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize("page", ["scenarios.md", "suites.md", "office.md"])
+@pytest.mark.parametrize(
+    "page", ["scenarios.md", "suites.md", "office.md", "write-a-rulebook.md", "rulebook-files.md"]
+)
 def test_commands_and_templates(cli, page):
     commands = 0
     for language, body in blocks(page, "yaml", "sh"):

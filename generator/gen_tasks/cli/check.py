@@ -33,13 +33,9 @@ def _print(result: Json) -> None:
             click.echo()
     rows = [(s["name"], s["weight"], "yes" if s["twins"] else "no", s["title"]) for s in result["scenarios"]]
     print_table(["scenario", "weight", "twins", "title"], rows)
-    counts = (many(len(result[f"{noun}s"]), noun) for noun in ("mistake", "scenario"))
-    echo(
-        f"\n{result['file']}: no faults, {many(result['examples'], 'example')} right, {' and '.join(counts)}.",
-        bold=True,
-    )
-    echo(
-        f"The whole mix takes {many(result['round'], 'task')}. A hash of {result['split_by']} decides the split."
-    )
+    examples, mistakes, scenarios = result["examples"], len(result["mistakes"]), len(result["scenarios"])
+    counts = f"{many(examples, 'example')}, {many(mistakes, 'mistake')} and {many(scenarios, 'scenario')}"
+    echo(f"\n{result['file']}: no faults. It has {counts}.", bold=True)
+    echo(f"The whole mix takes {result['round']:,} tasks. A hash of {result['split_by']} decides the split.")
     for note in result["notes"]:
         say(f"note: {note}")

@@ -15,7 +15,5 @@ from gen_tasks.rulebooks.files.checking import STARTERS, init
 )
 def command(file: Path, starter: str) -> None:
     """Write a rulebook file to start from, such as policy.yaml."""
-    path = init(file, starter)
-    echo(
-        f"{path}: a copy of the {starter} starter. Edit it, then run: gen-tasks check {shlex.quote(str(path))}"
-    )
+    path = shlex.quote(str(init(file, starter)))
+    echo(f"{path}: a copy of the {starter} starter. Edit it, then run: gen-tasks check {path}")

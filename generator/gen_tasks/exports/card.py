@@ -88,7 +88,7 @@ def _recipe(part: Json, bundle: Bundle) -> str:
     if recipe is None:
         return f"{heading}\n\nImported, so it has no recipe. Its bundle's manifest is `{part['manifest']}`."
     if bundle.rulebook.file and not part["answers"]:
-        return f"{heading}\n\nIts recipe is left out of `{part['manifest']}`, since the formulas give the answers."
+        return f"{heading}\n\n`{part['manifest']}` leaves its recipe out, as the formulas give the answers."
     keys = ("seed", "count", "split", "levels", "style", "locale", "sampler_version", "secret_fingerprint")
     values: Json = {**recipe, "shard": bundle.manifest["shard"]}
     shown = {key: values[key] for key in (*keys, "shard", "scenarios") if values[key] not in (None, [])}

@@ -23,6 +23,7 @@ class Goal(TypedDict):
     exposes: list[str]
     twin: NotRequired[StoredTwin]
     start: NotRequired[str]  # the slots of a case that meets the goal
+    rare: NotRequired[bool]  # whether fresh draws hardly ever meet it
     copies: NotRequired[int]  # how often it comes in each round of the mix
 
 

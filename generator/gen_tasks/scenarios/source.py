@@ -109,7 +109,8 @@ class _Builder:
     def scalar(self, event: Any) -> str:
         """In brackets YAML reads 1,500.00 as two items, which would silently be other amounts."""
         last, self.last_scalar = self.last_scalar, event
-        if last is not None and last.end_mark.index + 1 == event.start_mark.index:
+        start = event.start_mark
+        if last is not None and (last.end_mark.line, last.end_mark.column + 1) == (start.line, start.column):
             joined = f"{last.value},{event.value}"
             if _SPLIT_NUMBER.search(joined) and not (last.style or event.style):
                 raise self.place(event).error(

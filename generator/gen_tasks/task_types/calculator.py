@@ -59,8 +59,8 @@ def calculator(whole_division: bool) -> Tool:
     operators, functions = (" // %", "floor, ceil, ") if whole_division else ("", "")
     program = text_parameter(
         f"One `name = expression` or bare expression a line. Use numbers, earlier names, + - * /{operators}, "
-        f"parentheses, min, max, abs, {functions}round(x, n) (half up), round_even(x, n) and round_down(x, n) "
-        "(toward zero)."
+        f"parentheses, min, max, abs, {functions}round(x, n) (half up), round_even(x, n) and "
+        "round_down(x, n) (toward zero)."
     )
     description = (
         "Do exact decimal arithmetic, and get the value of every line. Names last for one call only."

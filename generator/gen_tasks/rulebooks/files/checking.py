@@ -118,7 +118,7 @@ def _notes(derived: Derivation) -> Iterator[str]:
     if derived.mix.size > ROUND:
         yield f"Only a suite of {derived.mix.size:,} tasks or more is sure to expose every mistake."
     if derived.few_cases:
-        yield "Some cases have few variations, so tasks are drawn in order, on one core, to keep them distinct."
+        yield "Some cases have few variations, so tasks are drawn in order, on one core, to avoid repeats."
     for split in SPLITS:
         if lacking := [name for name, splits in derived.absent_from.items() if split in splits]:
             yield (

@@ -95,9 +95,9 @@ class Field:
         return Type("text", choices=frozenset(self.choices)) if self.kind == "text" else type_of(self.kind)
 
     def value(self, units: int) -> Any:
-        if self.choices:
-            return self.choices[units]
-        return Fraction(units, 10**self.places) if self.kind in ("money", "number") else units
+        if self.places or self.kind == "number":
+            return Fraction(units, 10**self.places)
+        return self.choices[units] if self.choices else units
 
     def units(self, value: Any) -> int:
         if self.choices:

@@ -16,7 +16,8 @@ from gen_tasks.rulebooks.files.formulas.values import Fraction, Number, shown
 from gen_tasks.rulebooks.files.oracle import Outcome
 from gen_tasks.rulebooks.files.sampling.sampler import Sampler
 
-_MIN_BLOCKED, _MAX_CONSTANT, _MAX_TELLING = Fraction(22, 100), Fraction(24, 100), Fraction(5, 100)
+_BLOCKED = Fraction(22, 100), Fraction(15, 100)  # the share that is wanted, and the least that will do
+_MAX_CONSTANT, _MAX_TELLING = Fraction(24, 100), Fraction(5, 100)
 _MAX_KINDS = 4
 _PARTS = 2520  # of a task, so that one sample of up to ten is a whole number
 
@@ -54,11 +55,10 @@ class _Tally:
 
     def excess(self) -> Number:
         blocked, constant, telling = self.shares()
-        too_few = max(0, _MIN_BLOCKED - blocked) if blocked else 0
-        # Squares put the worst of the three first.
-        return (
-            4 * too_few**2 + 4 * max(0, constant - _MAX_CONSTANT) ** 2 + max(0, telling - _MAX_TELLING) ** 2
-        )
+        wanted, needed = (max(0, least - blocked) if blocked else 0 for least in _BLOCKED)
+        # Each weight grows as the audit's limit lies nearer. Squares put the worst one first.
+        weighted = (1, wanted), (40, needed), (8, constant - _MAX_CONSTANT), (2, telling - _MAX_TELLING)
+        return sum(weight * max(0, excess) ** 2 for weight, excess in weighted)
 
 
 class Balance:
@@ -139,12 +139,16 @@ class Balance:
 
     def _narrowed(self, plain: list[tuple[str, Found]]) -> Iterator[tuple[str, Found]]:
         """The plain goals again, for certain kinds of document, and for other answers than the commonest."""
-        wanted = [(*one, extra) for extra in self._kind_conditions() for one in plain[:9]]
-        wanted += [(*plain[0], [condition]) for condition in self._other_answers()]
+        kinds, answers = self._kind_conditions(), list(self._other_answers())[:4]
+        wanted = [(*one, extra) for extra in kinds for one in plain[:9]]
+        wanted += [(*plain[0], [*extra, other]) for extra in ([], *kinds) for other in answers]
         for name, base, extra in wanted:
             where = [*extra, *(parse(text, MAX_DERIVED_LEVELS) for text in base.goal["where"])]
             if found := self._search.meeting(where, base.goal["expect"], 0):
-                self._samples[id(found)] = self._sampled(self._search.with_twin(found))
+                if twin := self._search.with_twin(found).goal.get("twin"):
+                    # A twin with the same documents is what shows that they do not decide.
+                    twin["facts"] = [fact for fact in twin["facts"] if "." in fact] or twin["facts"]
+                self._samples[id(found)] = self._sampled(found)
                 yield name, found
 
     def _kind_conditions(self) -> list[list[Node]]:

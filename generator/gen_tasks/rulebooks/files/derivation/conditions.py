@@ -11,6 +11,7 @@ from gen_tasks.rulebooks.files.policy import Policy
 
 # Alternatives, each a set of conditions.
 Options = list[list[Node]]
+_CENT, _MAX_STEP = Fraction(1, 100), 10**9
 _MAX_WAYS, _MAX_DEPTH = 12, 8
 _KEEP_THEIR_GRID = ("min", "max", "sum", "abs", "sorted")
 
@@ -39,6 +40,10 @@ class Grid:
             self._steps[name] = self.step(term)
 
     def step(self, term: Term) -> Number:
+        return self._step(term) or 1
+
+    def _step(self, term: Term) -> Number:
+        """The constant 0 has the step 0, since it lies on every grid."""
         op, nodes, value = term.node
         if op == "name" and not term.variable:
             return self._steps.get(value, 1)
@@ -48,17 +53,20 @@ class Grid:
             return _common_step(*(Fraction(n, 10**field.places) for n in (field.step, *field.fixed[:1])))
         if op == "call" and value in ROUNDINGS and nodes[1:] and nodes[1].value.isdecimal():
             return Fraction(1, 10 ** min(int(nodes[1].value), 6))
-        if op in ("field", "//") or (op == "call" and value not in _KEEP_THEIR_GRID):
+        if op in ("field", "//", "constant") or (op == "call" and value not in _KEEP_THEIR_GRID):
             return 1
         parts = {"if": term.parts[1:], "for": term.parts[:1], "index": term.parts[:1]}.get(op, term.parts)
-        step = _common_step(*(self.step(part) for part in parts if part.type.kind != "boolean"))
-        return Fraction(1, 100) if op == "/" or (op == "*" and step < 1) else step
+        steps = [1 if part.type.kind == "boolean" else self._step(part) for part in parts]
+        if op == "*" or (op == "/" and nodes[1].op == "number" and steps[1]):
+            step = steps[0] * steps[1] if op == "*" else Fraction(steps[0]) / steps[1]
+            return step if 100 % step.denominator == 0 and step < _MAX_STEP else _CENT
+        return _CENT if op == "/" else _common_step(*steps)
 
 
 def _common_step(*steps: Number) -> Number:
-    """Their greatest common divisor, but at most 1: an edge at 500 km is missed by 1 km, not by 500."""
+    """Their greatest common divisor."""
     scale = 10**6
-    return Fraction(gcd(scale, *(int(step * scale) for step in steps)), scale)
+    return Fraction(gcd(*(int(step * scale) for step in steps)), scale)
 
 
 def ways(term: Term, truth: bool, steps: dict[str, Term], depth: int = 0) -> Options:

@@ -25,7 +25,7 @@ from gen_tasks.rulebooks.files.sampling.draft import Draft
 from gen_tasks.rulebooks.files.sampling.sampler import CaseSpace
 
 # Below these numbers of variations, a long suite could repeat a case, or a split could lack one.
-_FEW_CASES, _VERY_FEW_CASES = 10**10, 1000
+_FEW_CASES, _VERY_FEW_CASES = 10**10, 10**7
 _ROOMY = ROUND * 2 // 3  # Goals that expose no mistake are added only to a mix below this size.
 
 
@@ -68,6 +68,8 @@ class Derivation:
                 f"no case was found in which {name} changes the answer. Check its formulas, and the ranges"
             )
             self.faults.append(str(self.policy.mistake_places[name].error(cause)))
+        for found in mix:
+            search.with_twin(found)
         self._harmless()
         self._each_choice()
         self._kinks()
@@ -88,7 +90,7 @@ class Derivation:
                 filter(None, (self._search.meeting(way, code, 0.5) for way in ways(terms[code], True, terms)))
             )
             for found in met:
-                yield self.mix.add_for(code, "", self._search.with_twin(found)), found
+                yield self.mix.add_for(code, "", found), found
             if not met:
                 cause = f"{code} never holds, or only where an earlier blocker does"
                 remedy = "Check its condition, and the ranges of its fields"
@@ -131,7 +133,7 @@ class Derivation:
 
     def _absent_from(self) -> dict[str, list[str]]:
         """By mistake, the splits that own none of the few cases that expose it."""
-        absent = {}
+        absent: dict[str, list[str]] = {}
         for found in () if self._search.space.splitting.groups else self.mix:
             if max(map(_variety, found.drafts)) < _VERY_FEW_CASES:
                 lacking = [split for split in SPLITS if not self._search.reaches(found.goal, split)]
@@ -140,6 +142,6 @@ class Derivation:
 
 
 def _variety(draft: Draft) -> int:
-    """Roughly how many cases have this one's documents. A long range counts less, as its ends are favoured."""
+    """Roughly how many cases have this one's documents. A long range counts less: draws favour its ends."""
     shown = (slot for slot in draft.layout.slots if slot.value_of and draft.shows(slot))
     return prod(min(len(draft.choices[slot.index]), 512) for slot in shown)

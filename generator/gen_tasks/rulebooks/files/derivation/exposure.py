@@ -8,6 +8,7 @@ from gen_tasks.rulebooks.files.derivation.edits import Edit
 from gen_tasks.rulebooks.files.derivation.mix import ROUND, Mix
 from gen_tasks.rulebooks.files.derivation.proposals import Proposals
 from gen_tasks.rulebooks.files.derivation.search import SAMPLES, Found, Search
+from gen_tasks.rulebooks.files.policy import CALCULATE
 
 _MAX_EXPOSED = 8  # by one goal
 _MAX_KNOWN = 1500  # cases on which the hard edits are tried
@@ -20,26 +21,28 @@ def expose(edits: Iterable[Edit], search: Search, proposals: Proposals, mix: Mix
     ordered = sorted(edits, key=lambda edit: not edit.family)
     crowded, hard = len(ordered) > ROUND // 2, []
     for edit in ordered:
-        hosts = mix.of(edit.site.owner, edit.family)
-        if crowded and not edit.family:
+        # A second blocker in every case of a trap would leave it no twin with an answer.
+        hosts = [] if edit.expect and edit.shows_if else mix.of(edit.site.owner, edit.family)
+        if crowded and not (edit.family or edit.expect):
             hosts += mix.of(edit.site.owner, EDGES)
-            hosts += [found for found in mix if "twin" not in found.goal][-20:] * (len(ordered) > ROUND)
+            hosts += [found for found in mix if found.goal["expect"] == CALCULATE][-20:] * (
+                len(ordered) > ROUND
+            )
         if not any(_also_exposes(search, found, edit.name) for found in hosts):
             propose = partial(proposals.for_edit, edit)
             if found := search.find(edit.name, propose, [edit.name], share=0.15):
-                mix.add_for(edit.site.owner, edit.family, search.with_twin(found))
+                mix.add_for(edit.site.owner, edit.family, found)
             else:
                 hard.append(edit)
     exposed = {edit.name for edit in ordered} - {edit.name for edit in hard}
     for edit in hard:
         share = (3 if edit.family else 1) * min(1, _FULL_SEARCHES / len(hard))
-        propose = partial(proposals.for_edit, edit)
-        found = search.among_known(edit.name, _MAX_KNOWN) or search.find(
-            f"{edit.name}!", propose, [edit.name], share
-        )
-        if found:
+        full = partial(search.find, f"{edit.name}!", partial(proposals.for_edit, edit), [edit.name], share)
+        known = partial(search.among_known, edit.name, _MAX_KNOWN)
+        # A known case is quick to find. But an edge or a tie is drawn far sooner from conditions of its own.
+        if found := (full() or known()) if edit.family else (known() or full()):
             exposed.add(edit.name)
-            mix.add_for(edit.site.owner, edit.family, search.with_twin(found))
+            mix.add_for(edit.site.owner, edit.family, found)
     return exposed
 
 

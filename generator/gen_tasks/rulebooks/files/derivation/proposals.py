@@ -30,8 +30,9 @@ class Proposals:
         option = options[0 if turn < _PLAIN_TURNS - 1 else draws.below(len(options))] if options else ()
         # A branch inside the site can be what lets a slip show, as a discount does for a rounding.
         tests = [node.parts[0] for node in site.term.node.walk() if node.op == "if"]
-        if tests and turn and draws.chance(50):
-            option = [draws.pick([test := draws.pick(tests), negated(test)]), *option]
+        if tests and turn and (turn < 3 or draws.chance(50)):
+            test = draws.pick(tests)
+            option = [test if turn % 2 else negated(test), *option]
         return [*conditions, *site.within(option, draws if turn else None)], expect
 
     def for_edit(self, edit: Edit, draws: Draws, turn: int) -> Proposal:

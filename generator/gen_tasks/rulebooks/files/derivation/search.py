@@ -24,6 +24,7 @@ _ORDINARY_SAMPLES = 60
 _MIN_TRIES = 4
 # A full search for one goal has the operations of this many ordinary draws, but not more than the limit.
 _EFFORT_IN_DRAWS, _MAX_EFFORT = 200, 2_000_000
+_EFFORT_TO_IMPROVE = 100  # in draws too, for finding a cheaper proposal
 
 
 class Found(NamedTuple):
@@ -82,7 +83,9 @@ class Search:
         draws, best, best_cost = Draws(b"search", name), None, inf
         effort = self._effort * share * min(_EFFORT_IN_DRAWS * self._draw_cost, _MAX_EFFORT)
         spent = tries = 0
-        while tries < _MIN_TRIES or spent < (min(effort, 40 * self._draw_cost) if best else effort):
+        while tries < _MIN_TRIES or spent < (
+            min(_EFFORT_TO_IMPROVE * self._draw_cost, _MAX_EFFORT // 8) if best else effort
+        ):
             sampler = self._sampler(*propose(draws, tries), exposes)
             tries += 1
             first = sampler and self._first(
@@ -123,9 +126,10 @@ class Search:
 
     def _draw(self, sampler: Sampler, draws: Draws, start: list[int] | None = None) -> Draft | None:
         try:
-            return sampler.near(start, draws) if start else sampler.fresh(draws)
+            return sampler.near(start, draws, draws.below(10), 10) if start else sampler.fresh(draws)
         except EmptyRange as error:
             self.empty_range = error
+            sampler.operations += self._draw_cost
             return None
 
     def _sampled(self, goal: Goal, first: Draft, draws: Draws) -> tuple[Found, int]:
@@ -133,9 +137,11 @@ class Search:
         goal["expect"] = decision_of(self.space.oracle.outcome(first.case()))
         goal["start"] = " ".join(map(str, first.units))
         sampler = Sampler(self.space, goal, None)
-        tries = (None for _ in range(3 * SAMPLES) if sampler.operations < 40 * self._draw_cost)
+        tries = (None for _ in range(3 * SAMPLES) if sampler.operations < 30 * self._draw_cost)
         drafts = [first, *islice(filter(None, (self._draw(sampler, draws) for _ in tries)), SAMPLES - 1)]
         self._known += [(goal, draft) for draft in drafts]
+        if not drafts[1:]:
+            goal["rare"] = True
         return Found(goal, drafts), sampler.operations
 
     def reaches(self, goal: Goal, split: str) -> bool:
@@ -157,7 +163,7 @@ class Search:
                 hits = dict.fromkeys(draws.shuffled(candidates)[:16], 0)
                 drafts = (found.drafts * SAMPLES)[: max(3, 24 // len(hits))]
                 for fact in hits:
-                    hits[fact] = sum(bool(sampler.twin(one, as_fact(fact), expect, draws)) for one in drafts)
+                    hits[fact] = sum(bool(sampler.pair(one, as_fact(fact), expect, draws)) for one in drafts)
                 if most := max(hits.values()):
                     goal["twin"] = {"expect": expect, "facts": sorted(f for f in hits if 2 * hits[f] >= most)}
                     return found

@@ -102,10 +102,8 @@ def _extreme(name: str, arguments: Sequence[Term], default: Term | None) -> Comp
     kind, items = items_of(arguments[0])
 
     def extreme(run: Evaluation) -> Any:
-        found = items(run)
-        if not found and default is None:
-            raise IndexError
-        return pick(found or [default and default.compute(run)])
+        found, otherwise = items(run), [default.compute(run)] if default else []
+        return pick(found) if found else otherwise[0]
 
     return _ordered(name, common_type(kind, default.type) if default else kind), extreme
 

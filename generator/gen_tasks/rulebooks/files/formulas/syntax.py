@@ -23,6 +23,7 @@ _ATOM = 8
 
 _DECIMAL = re.compile(r"[0-9]{1,16}(\.[0-9]{0,24})?|\.[0-9]{1,24}")
 _BARE_DATE = re.compile(r"""(?<!["'\w.-])[12][0-9]{3}-[01][0-9](-[0-3][0-9])?(?![\w.])""")
+_QUOTED = re.compile(r""""[^"]*"|'[^']*'""")
 WORDS = {"true": "True", "false": "False", "null": "None"}  # as YAML and JSON spell them
 _ADVICE = {
     ast.Pow: "Write a power as a product",
@@ -105,8 +106,11 @@ def with_dates(text: str) -> str:
 
 def parse(text: str, levels: int = MAX_LEVELS) -> Node:
     line = re.sub("[\n\r\t\f]", " ", text).strip()
-    if bare := _BARE_DATE.search(line):
+    if bare := _BARE_DATE.search(_QUOTED.sub("", line)):
         raise FormulaError(f"{bare[0]} would be a subtraction. Write {with_dates(bare[0])}")
+    # Python would read `15% + x` as a remainder.
+    if percentage := re.search(r"\b[0-9.]+%(?! *[\w(])", _QUOTED.sub("", line)):
+        raise FormulaError(f"{percentage[0]} is no number. Write a percentage as a fraction, such as 0.15")
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(line, mode="eval")
@@ -130,8 +134,6 @@ def _syntax_advice(line: str, error: Exception) -> str:
         return "It is empty"
     if re.search(r"(?<![<>=!])=(?!=)", line):
         return "Compare with ==, <= or >="
-    if re.search(r"[0-9] ?%(?! *[\w(])", line):
-        return "Write a percentage as a fraction, such as 0.15"
     if line.count("(") > line.count(")"):
         return "Close its parentheses. In a YAML list in brackets, put quotes around a formula with a comma"
     if " if " in line and " else " not in line and " for " not in line:

@@ -1,11 +1,10 @@
 """Drawing the cases of one goal, with their twins."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 
 from gen_tasks.core.draws import Draws
-from gen_tasks.core.splits import split_of
 from gen_tasks.rulebooks.base import Redraw
 from gen_tasks.rulebooks.files.cases import Case, differences
 from gen_tasks.rulebooks.files.formulas.evaluation import Fact, Term
@@ -18,8 +17,9 @@ from gen_tasks.rulebooks.files.sampling.splitting import Splitting
 from gen_tasks.rulebooks.stored import Goal
 
 _FRESH_DRAWS = 16
-_WALK_STEPS = 24
+_WALK_STEPS = 16
 _TWIN_TRIES = 4
+_SPLIT_TRIES = 6
 # While searching, this before a reason code expects that blocker to hold or not, and no other to hold.
 EITHER = "?"
 
@@ -63,20 +63,16 @@ class Sampler:
     """Tries fresh draws first. If those fail, it walks away from the goal's stored case, field by field."""
 
     def __init__(self, space: CaseSpace, goal: Goal, split: str | None, with_twin: bool = True) -> None:
-        self.operations = 0
-        self._twin = goal.get("twin") if with_twin else None
-        self._space, self.goal, self._split = space, goal, split
-        self._demands = [
-            *(Demand(space.condition(text)) for text in goal["where"]),
-            *space.demands(goal["expect"]),
-        ]
         if "start" in goal and goal["start"].count(" ") != len(space.layout.slots) - 1:
             raise FormulaError("its starting case does not fit the rulebook's fields")
-        self._groups = space.splitting.groups if split else []
-        self._hashes_case = bool(split) and not space.splitting.groups
+        self.goal, self.operations = goal, 0
+        self._space, self._split = space, split
+        self._twin = goal.get("twin") if with_twin else None
+        self._demands = [Demand(space.condition(text)) for text in goal["where"]]
+        self._demands += space.demands(goal["expect"])
 
     def __call__(self, draws: Draws) -> tuple[Case, ...]:
-        for attempt in (self.fresh,) * _FRESH_DRAWS * (4 if self._hashes_case else 1) + (self.walked,):
+        for attempt in (self.fresh,) * (1 if self.goal.get("rare") else _FRESH_DRAWS) + (self._walked,):
             # `check` reports a case that has no answer. If one comes up only now, it is passed over.
             with suppress(EmptyRange, NoAnswer):
                 if (draft := attempt(draws)) and (cases := self._with_twin(draft, draws)):
@@ -84,93 +80,93 @@ class Sampler:
         raise Redraw("no case was found in this split")
 
     def fresh(self, draws: Draws) -> Draft | None:
-        self.operations += 5 * len(self._space.layout.slots)
         return self.repaired(Draft.drawn(self._space.layout, draws), draws)
 
-    def near(self, units: Sequence[int], draws: Draws, slots: Iterable[Slot] = ()) -> Draft | None:
-        """Redraw some slots of a known case: by default, two at random."""
-        layout = self._space.layout
-        self.operations += 5 * len(layout.slots)
-        solver = Solver(Draft.of(layout, units), draws)
-        for slot in slots or (draws.pick(layout.slots) for _ in range(2)):
+    def near(self, units: Sequence[int], draws: Draws, part: int, parts: int) -> Draft | None:
+        """Redraw one part of a known case."""
+        solver = Solver(draft := Draft.of(self._space.layout, units), draws)
+        varying = [slot for slot in draft.layout.slots if len(slot.choices) != 1 and draft.shows(slot)]
+        for slot in varying[part % min(parts, len(varying)) :: parts] if varying else ():
             solver.redraw(slot)
-        return self.repaired(solver.draft, draws)
+        return self.repaired(draft, draws)
 
-    def walked(self, draws: Draws) -> Draft | None:
+    def _walked(self, draws: Draws) -> Draft | None:
+        """The stored case belongs to no split in particular, so the first step may take many tries."""
         found: Draft | None = None
-        start = [int(text) for text in self.goal["start"].split()]
-        slots = draws.shuffled(slot for slot in self._space.layout.slots if len(slot.choices) != 1)
-        for first in range(_WALK_STEPS):
+        start, first = [int(text) for text in self.goal["start"].split()], draws.below(_WALK_STEPS)
+        left = _WALK_STEPS
+        for part in range(first, first + 8 * _WALK_STEPS):
             with suppress(NoAnswer):
-                found = self.near(found.units if found else start, draws, slots[first::_WALK_STEPS]) or found
+                found = self.near(found.units if found else start, draws, part, _WALK_STEPS) or found
+            if found and (left := left - 1) == 0:
+                break
         return found
 
     def repaired(self, draft: Draft, draws: Draws) -> Draft | None:
-        return draft if self._reaches_goal(draft, draws) else None
-
-    def _reaches_goal(self, draft: Draft, draws: Draws) -> bool:
+        """The draft, changed until it meets the goal and lies in the split."""
+        self.operations += 5 * len(draft.units)
         self._enter_split(draft, draws)
-        for _ in range(3):
-            solver = Solver(draft, draws)
-            met = solver.meet(self._demands)
-            self.operations += solver.operations
-            if not met:
-                return False
+        for _ in range(_SPLIT_TRIES):
+            if not self._meets(Solver(draft, draws), self._demands):
+                return None
             if not self._enter_split(draft, draws):
-                break
-        else:
-            return False
-        case, oracle = draft.case(), self._space.oracle
-        if self._hashes_case and not self._in_split(case):
-            return False
-        self.operations += self._space.solving_cost * (1 + bool(self.goal["exposes"]))
-        expect, found = self.goal["expect"], decision_of(oracle.outcome(case))
-        if expect[:1] not in ("", EITHER) and expect != found:
-            return False
-        return all(oracle.exposes(case, mistake) for mistake in self.goal["exposes"])
-
-    def _enter_split(self, draft: Draft, draws: Draws) -> bool:
-        """Redraw the rows' fields until they hash to the split. Returns whether that changed anything."""
-        changed = False
-        for group in self._groups:
-            for _ in range(200):
-                if split_of(self._space.splitting.numbers(draft.names, group)) == self._split:
-                    break
-                slot, changed = draws.pick(group), True
-                draft.move(slot, draws.pick(draft.choices[slot.index]))
-        return changed
-
-    def _in_split(self, case: Case) -> bool:
-        return all(split_of(numbers) == self._split for numbers in self._space.splitting.hashed(case))
-
-    def _with_twin(self, draft: Draft, draws: Draws) -> tuple[Case, ...] | None:
-        case, twin = draft.case(), self._twin
-        if twin is None:
-            return (case,)
-        facts = draws.shuffled(twin["facts"]) * (4 if self._hashes_case else 1)
-        for fact in (facts * _TWIN_TRIES)[: max(_TWIN_TRIES, len(facts))]:
-            if other := self.twin(draft, as_fact(fact), twin["expect"], draws):
-                return case, other
+                return draft if self._confirms(draft.case()) else None
         return None
 
-    def twin(self, draft: Draft, fact: Fact, expect: str, draws: Draws) -> Case | None:
-        """A case that differs in that one fact, and has another answer."""
-        space = self._space
-        shown = [slot for slot in space.layout.slots_of((fact,)) if draft.shows(slot)]
+    def _meets(self, solver: Solver, demands: Sequence[Demand]) -> bool:
+        met = solver.meet(demands)
+        self.operations += solver.operations
+        return met
+
+    def _confirms(self, case: Case) -> bool:
+        oracle, expect, exposes = self._space.oracle, self.goal["expect"], self.goal["exposes"]
+        self.operations += self._space.solving_cost * (1 + bool(exposes))
+        if decision_of(oracle.outcome(case)) != expect and expect[:1] not in ("", EITHER):
+            return False
+        return all(oracle.exposes(case, mistake) for mistake in exposes)
+
+    def _enter_split(self, draft: Draft, draws: Draws) -> bool:
+        return self._split is not None and self._space.splitting.enter(self._split, draft, draws)
+
+    def _with_twin(self, draft: Draft, draws: Draws) -> tuple[Case, ...] | None:
+        if self._twin is None:
+            return (draft.case(),)
+        facts = draws.shuffled(self._twin["facts"])
+        # Where the whole case is hashed, three twins in four fall in another split.
+        tries = _TWIN_TRIES * (3 if self._split and not self._space.splitting.groups else 1)
+        for turn in range(max(tries, len(facts))):
+            if pair := self.pair(draft, as_fact(facts[turn % len(facts)]), self._twin["expect"], draws):
+                return pair
+        return None
+
+    def pair(self, draft: Draft, fact: Fact, expect: str, draws: Draws) -> tuple[Case, Case] | None:
+        """A case that meets the goal, and one with another answer that differs from it in that one fact."""
+        space, layout = self._space, self._space.layout
+        shown = [slot for slot in layout.slots_of((fact,)) if draft.shows(slot)]
         if not shown:
             return None
-        slot, other = draws.pick(shown), Draft.of(space.layout, draft.units)
-        other.move(slot, _other_units(draft, slot, draws))
-        solver = Solver(other, draws, {*_revealed(draft, other), *[slot] * bool(slot.value_of)})
-        met = solver.meet(space.demands(expect))
-        self.operations += solver.operations + 5 * len(draft.units)
-        case = other.case()
-        if not met or len(differences(space.policy, draft.case(), case)) != 1:
+        slot, twin, demands = draws.pick(shown), Draft.of(layout, draft.units), space.demands(expect)
+        twin.move(slot, _other_units(draft, slot, draws))
+        self.operations += 5 * len(draft.units)
+        own = {*_revealed(draft, twin), *[slot] * bool(slot.value_of)}
+        if not self._meets(Solver(twin, draws, own), demands):
+            if slot.value_of:
+                return None
+            # What was missing may have hidden other blockers. Those are cleared in both cases alike.
+            others = {one for one in layout.slots if one.fact[0] in space.policy.kinds and one is not slot}
+            if not self._meets(Solver(twin, draws, others), demands):
+                return None
+            draft = Draft.of(
+                layout, [*twin.units[: slot.index], draft.units[slot.index], *twin.units[slot.index + 1 :]]
+            )
+            if not (self._meets(Solver(draft, draws, ()), self._demands) and self._confirms(draft.case())):
+                return None
+        cases = draft.case(), twin.case()
+        if len(differences(space.policy, *cases)) != 1:
             return None
-        may_leave_split = self._hashes_case or (self._groups and fact[0] in space.policy.tables)
-        if may_leave_split and not self._in_split(case):
+        if self._split and not all(space.splitting.owns(self._split, one) for one in (draft, twin)):
             return None
-        return case if space.oracle.outcome(case) != space.oracle.outcome(draft.case()) else None
+        return cases if space.oracle.outcome(cases[0]) != space.oracle.outcome(cases[1]) else None
 
 
 def _other_units(draft: Draft, slot: Slot, draws: Draws) -> int:
