@@ -17,7 +17,6 @@ from gen_tasks.rulebooks.annual.oracle.replay import outcome
 from gen_tasks.rulebooks.annual.sampling.mechanisms import MECHANISMS
 from gen_tasks.runner.loop import RunOptions, run_agent
 from gen_tasks.suite.audit.guessers import balanced_accuracy, example
-from gen_tasks.suite.catalog import built_in
 from gen_tasks.suite.suite import Suite
 from tests.annual.folders import ANNUAL
 
@@ -70,7 +69,7 @@ def test_100_tasks_declare_every_mistake_so_any_seed_exposes_them_all(mixed):
 
 @pytest.mark.parametrize("level", ANNUAL.levels)
 def test_a_levels_scenarios_fill_a_block_of_20_and_declare_its_mistakes(level):
-    templates = [template for template in built_in(ANNUAL).values() if level in template.levels]
+    templates = [template for template in ANNUAL.templates.values() if level in template.levels]
     assert sum(template.weight for template in templates) == 20
     variants = [variant for template in templates for variant in template.variants]
     claims = [variant.claim for variant in variants] + [

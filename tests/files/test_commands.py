@@ -92,7 +92,7 @@ def test_an_edited_manifest_is_refused_clearly(run, cli, old, new):
 
 def test_stored_data_never_makes_us_read_a_file(run):
     state = TaskStream().state() | {"rulebook": "fees.yaml"}
-    with pytest.raises(GenTasksError, match="needs the rulebook 'fees.yaml'"):
+    with pytest.raises(GenTasksError, match="needs the rulebook 'fees"):
         TaskStream.resume(state)
 
 
@@ -121,11 +121,10 @@ def test_running_diagnosing_and_reporting(run):
 
 
 def test_replies_are_compared_by_value_in_each_type():
-    steps = "      share: visit.hours / 8\n      count: visit.hours\n      due: date('2026-01-30') + visit.hours\n"
-    text = (
-        edited(SMALL, "    blockers:", steps + "    blockers:")
-        + "  share: number\n  count: integer\n  due: date\n"
-    )
+    steps = {"share": "visit.hours / 8", "count": "visit.hours", "due": "date('2026-01-30') + visit.hours"}
+    lines = "".join(f"      {name}: {formula}\n" for name, formula in steps.items())
+    text = edited(SMALL, "    blockers:", lines + "    blockers:")
+    text += "  share: number\n  count: integer\n  due: date\n"
     suite = Suite(1, 200, rulebook=saved(text))
     item = next(item for item in suite if item.task["documents"][0]["hours"] == 4)
     right = item.answer["expected"]

@@ -13,11 +13,11 @@ from tests.files.support import EXPENSES, OTHERS, PAYROLL, SMALL, edited, saved
 
 CENT = Decimal("0.01")
 # Slips that a reader of the expenses text could make. Each is a word that `settle` looks for.
-SLIPS = (
-    "other-row no-cap cap-once full-rate half-even truncate nights-only minibar late-at-60 late-at-62 from-leaving "
-    "never-late total-half-even at-line line-plus-cent unsigned any-amount approval-exact approval-cent-short "
-    "day-trip-needs-hotel missing-is-zero"
-).split()
+SLIPS = """
+    other-row no-cap cap-once full-rate half-even truncate nights-only minibar late-at-60 late-at-62
+    from-leaving never-late total-half-even at-line line-plus-cent unsigned any-amount approval-exact
+    approval-cent-short day-trip-needs-hotel missing-is-zero
+"""
 
 
 def settle(task, slip=""):
@@ -58,7 +58,9 @@ def settle(task, slip=""):
 def test_a_second_solver_agrees_and_each_of_its_slips_is_exposed(expenses):
     items = list(expenses)
     assert [answer["expected"] for _, answer in items] == [settle(task) for task, _ in items]
-    assert [slip for slip in SLIPS if all(settle(task, slip) == settle(task) for task, _ in items)] == []
+    assert [
+        slip for slip in SLIPS.split() if all(settle(task, slip) == settle(task) for task, _ in items)
+    ] == []
 
 
 def test_the_suite_is_valid_and_passes_every_audit_check(expenses):

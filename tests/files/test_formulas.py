@@ -53,13 +53,14 @@ def pythons(text, **names):
 FORMS = {
     "N": [
         "a|b|a|b|(gap or 1)|0|1|2|7|0.1|0.5|2.675|0.005",
-        "N + N|N - N|N * N|N / N|N % N|(N + N)|(N - N)|(N or N)|(N and N)|(N // N + 0)|-N|(N if C else N)|((C) * N)|"
-        "min(N, N)|max(N, N, N)|abs(N)|floor(N)|ceil(N)|round(N)|round(N, 2)|round(N, -1)|round_even(N, 2)|"
-        "round_down(N, 1)|sum(L)|len(L)|min(L)|max(L, default=N)|L[0]|L[-1]",
+        "N + N|N - N|N * N|N / N|N % N|(N + N)|(N - N)|(N or N)|(N and N)|(N // N + 0)|-N|"
+        "(N if C else N)|((C) * N)|min(N, N)|max(N, N, N)|abs(N)|floor(N)|ceil(N)|round(N)|round(N, 2)|"
+        "round(N, -1)|round_even(N, 2)|round_down(N, 1)|sum(L)|len(L)|min(L)|max(L, default=N)|L[0]|L[-1]",
     ],
     "C": [
         "gap is None|gap is not None|True|a O b",
-        "N O N|N O N O N|N in L|N not in L|any(x > N for x in L)|all(x O N for x in L)|not C|C and C|C or C|(C)",
+        "N O N|N O N O N|N in L|N not in L|any(x > N for x in L)|all(x O N for x in L)|"
+        "not C|C and C|C or C|(C)",
     ],
     "L": [
         "xs|xs[1:]|xs[:2]",

@@ -67,6 +67,7 @@ class Balance:
         self._outcome = search.space.oracle.outcome
         self._samples = {id(found): self._sampled(found) for found in mix}
         self.cases = [case for samples in self._samples.values() for cases in samples for case in cases]
+        self._occurrences = Counter(map(self._outcome, self.cases))
         self._kinds = self._telling_kinds()
         self._tally = _Tally()
         for found in mix:
@@ -110,7 +111,8 @@ class Balance:
         for case in (case for cases in samples for case in cases):
             outcome, present = self._outcome(case), tuple(bool(case.names[kind]) for kind in self._kinds)
             (tally.clarify if isinstance(outcome, str) else tally.calculate)[present] += parts
-            tally.answers[outcome] += parts
+            # One sample stands for many tasks, so an answer counts only if it has come up more than once.
+            tally.answers[outcome] += parts if self._occurrences[outcome] > 1 else 1
         return tally
 
     def fill(self, plain: list[tuple[str, Found]]) -> None:
@@ -141,7 +143,8 @@ class Balance:
         """The plain goals again, for certain kinds of document, and for other answers than the commonest."""
         kinds, answers = self._kind_conditions(), list(self._other_answers())[:4]
         wanted = [(*one, extra) for extra in kinds for one in plain[:9]]
-        wanted += [(*plain[0], [*extra, other]) for extra in ([], *kinds) for other in answers]
+        wanted += [(*plain[0], [other]) for other in answers]
+        wanted += [(*plain[0], [*extra, other]) for extra in kinds for other in answers]
         for name, base, extra in wanted:
             where = [*extra, *(parse(text, MAX_DERIVED_LEVELS) for text in base.goal["where"])]
             if found := self._search.meeting(where, base.goal["expect"], 0):

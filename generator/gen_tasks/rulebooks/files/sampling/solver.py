@@ -1,6 +1,7 @@
 """Changing a draft, one field at a time, until some conditions hold."""
 
 from collections.abc import Collection, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 from gen_tasks.core.draws import Draws
@@ -119,6 +120,23 @@ class Solver:
             self._mend_items(parts[0], truth, (term.node.value == "any") == truth, depth + 1)
         else:
             self._mend_test(term, truth)
+            if op in COMPARE and self.truth(term) is not truth and (tests := self._branch_tests(term)):
+                # No field moves it within this branch of a conditional, so take the other.
+                test = self._draws.pick(tests)
+                self._mend(test, not self.truth(test), depth + _MAX_DEPTH // 3)
+
+    def _branch_tests(self, term: Term) -> list[Term]:
+        """The tests of the nearest conditionals that the term's value comes through."""
+        tests, waiting = [], [term]
+        for one in islice(waiting, _MAX_MOVES * 2):
+            if one.node.op == "if":
+                tests.append(one.parts[0])
+                waiting.append(one.parts[1 if self.truth(one.parts[0]) else 2])
+            elif one.node.op == "name" and not one.variable and one.node.value in self._steps:
+                waiting.append(self._steps[one.node.value])
+            elif one.node.op != "for":
+                waiting += one.parts
+        return tests
 
     def _mend_items(self, loop: Term, truth: bool, one_is_enough: bool, depth: int) -> None:
         item, source, keep = loop.parts
