@@ -141,6 +141,7 @@ LIMITS = {
     "100,000 operations": edited(SMALL, FEE, "sum(range(1000000000000))"),
     "operations a case": edited(SMALL, FEE, "sum(sum(x * y for x in range(999)) for y in range(999))"),
     "100,000": chain(60, "'[1]'", "s{} + s{}").replace("round(s59)", "len(s59)"),
+    "10,000 names": chain(498, link="s{}" + " + 1" * 48),
     "10^15": chain(60, "visit.hours + 1", "s{} * s{}"),
     "too many digits": chain(60, "1 / (visit.hours + 1)", "s{} * s{}"),
 }

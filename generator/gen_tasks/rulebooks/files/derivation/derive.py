@@ -26,6 +26,8 @@ from gen_tasks.rulebooks.files.sampling.sampler import CaseSpace
 
 # Below these numbers of variations, a long suite could repeat a case, or a split could lack one.
 _FEW_CASES, _VERY_FEW_CASES = 10**10, 10**7
+# Each part has its edits, and each edit is tried on the whole rulebook, so the work grows with the square.
+_MAX_PARTS = 10_000
 _ROOMY = ROUND * 2 // 3  # Goals that expose no mistake are added only to a mix below this size.
 
 
@@ -35,6 +37,7 @@ class Derivation:
     def __init__(self, policy: Policy, effort: float = 1) -> None:
         self.policy, self.mix = policy, Mix(policy)
         self.faults: list[str] = []
+        _check_size(policy)
         self._sites, self._grid = Sites(policy), Grid(policy)
         self.edits = all_edits(policy, self._sites, self._grid)
         self._oracle = Oracle(policy, {name: edit.variation.formulas for name, edit in self.edits.items()})
@@ -139,6 +142,15 @@ class Derivation:
                 lacking = [split for split in SPLITS if not self._search.reaches(found.goal, split)]
                 absent |= dict.fromkeys(found.goal["exposes"] if lacking else (), lacking)
         return absent
+
+
+def _check_size(policy: Policy) -> None:
+    parts = 0
+    for name, rule in policy.rules.items():
+        if (parts := parts + policy.terms[name].size) > _MAX_PARTS:
+            raise rule.place.error(
+                f"the formulas are over the limit of {_MAX_PARTS:,} names, numbers and operators. Use fewer"
+            )
 
 
 def _variety(draft: Draft) -> int:
