@@ -1,9 +1,11 @@
 """The files of a run folder: run.json, rollouts.jsonl, and a copy of the bundle."""
 
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, fields
 from functools import cache
+from io import BufferedReader
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +16,7 @@ from gen_tasks.bundle.reader import Bundle
 from gen_tasks.bundle.tasks import Tasks
 from gen_tasks.core import schema
 from gen_tasks.core.errors import GenTasksError
-from gen_tasks.core.files import file_errors, json_file
+from gen_tasks.core.files import file_errors, json_file, opened
 from gen_tasks.core.version import FIRST_VERSION
 from gen_tasks.core.versioned import read_versioned
 from gen_tasks.results.info import RunInfo
@@ -71,9 +73,21 @@ def read_rollouts(folder: Path, bundle: Tasks | None = None) -> Iterator[tuple[R
 
     If `bundle` is given, each line must be about one of its tasks.
     """
-    path = folder / ROLLOUTS
+    with opened(folder / ROLLOUTS) as file:
+        yield from rollouts_in(file, bundle)
+
+
+def rollout_at(file: BufferedReader, offset: int) -> Rollout:
+    """A line that `rollouts_in` has checked."""
+    file.seek(offset)
+    rollout: Rollout = orjson.loads(file.readline().removeprefix(BOM_UTF8))
+    return rollout
+
+
+def rollouts_in(file: BufferedReader, bundle: Tasks | None = None) -> Iterator[tuple[Rollout, ByteRange]]:
+    path = Path(file.name)
     id_of = cache(lambda task: bundle[task - 1].task["id"] if bundle and task <= len(bundle) else None)
-    with file_errors("read", path), path.open("rb") as file:
+    with file_errors("read", path):
         offset = 0
         for number, line in enumerate(file, 1):
             offset += len(line)

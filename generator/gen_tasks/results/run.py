@@ -1,15 +1,20 @@
 """A run: its info, its tasks and its rollouts, from a folder or only in memory."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 from gen_tasks.bundle.tasks import Tasks
+from gen_tasks.core.chat import Message
+from gen_tasks.core.files import opened
 from gen_tasks.core.records import Answer
 from gen_tasks.core.threads import in_order
 from gen_tasks.gym.agents import traits_of
-from gen_tasks.results.files import ROLLOUTS, read_header, read_rollouts
+from gen_tasks.results.files import ROLLOUTS, read_header, read_rollouts, rollout_at, rollouts_in
 from gen_tasks.results.info import RunInfo
+from gen_tasks.results.memory import small_answer, without_transcript
 from gen_tasks.results.rollouts import Key, Rollout, key_of, regrade
 from gen_tasks.results.writer import RunWriter
 from gen_tasks.rulebooks.reply_format import Judge
@@ -35,16 +40,14 @@ class Run:
         info, bundle = read_header(folder)
         latest: dict[Key, Rollout] = {}
         for rollout, _ in read_rollouts(folder, bundle):
-            if not transcripts:
-                rollout["transcript"] = []
-            latest[key_of(rollout)] = rollout
+            latest[key_of(rollout)] = rollout if transcripts else without_transcript(rollout)
         return cls(info, bundle, [latest[key] for key in sorted(latest)], folder)
 
     @cached_property
     def answers(self) -> dict[int, Answer]:
         """The answer of each task that has a rollout, by task number."""
         numbers = sorted({rollout["task"] for rollout in self.rollouts})
-        return {number: self.bundle[number - 1].answer for number in numbers}
+        return {number: small_answer(self.bundle[number - 1].answer) for number in numbers}
 
     @property
     def missing(self) -> int:
@@ -67,10 +70,26 @@ class Run:
         return Run(self.info.graded_now(traits.name if judge else None), self.bundle, rollouts)
 
 
-def with_transcripts(run: Run) -> list[Rollout]:
-    """Its rollouts, with their transcripts read from its folder if it was opened without them."""
+def with_transcripts(run: Run) -> Iterator[Rollout]:
+    """Its rollouts, one at a time, each with its transcript."""
+    with transcript_reader(run) as transcript_of:
+        for rollout in run.rollouts:
+            yield rollout | {"transcript": transcript_of(rollout)}
+
+
+@contextmanager
+def transcript_reader(run: Run) -> Iterator[Callable[[Rollout], list[Message]]]:
+    """A function that gives a rollout's transcript, from the run's folder if it was opened without them."""
     if any(r["transcript"] for r in run.rollouts) or run.path is None or not (run.path / ROLLOUTS).is_file():
-        return run.rollouts
-    # The reply is part of the key, because a live run may have retried the rollout by now.
-    saved = {(key_of(r), r["reply"]): r["transcript"] for r, _ in read_rollouts(run.path)}
-    return [r | {"transcript": saved.get((key_of(r), r["reply"]), [])} for r in run.rollouts]
+        yield lambda rollout: rollout["transcript"]
+        return
+    # The file stays open, so the places hold even if a live run replaces it.
+    with opened(run.path / ROLLOUTS) as file:
+        # The reply is part of the key, because a live run may have retried the rollout by now.
+        offsets = {(*key_of(r), hash(r["reply"])): line.offset for r, line in rollouts_in(file)}
+
+        def transcript_of(rollout: Rollout) -> list[Message]:
+            offset = offsets.get((*key_of(rollout), hash(rollout["reply"])))
+            return [] if offset is None else rollout_at(file, offset)["transcript"]
+
+        yield transcript_of
