@@ -50,6 +50,8 @@ class ReplyFormat(NamedTuple):
     sections: Callable[[Task], int] = lambda task: 0
     guesses: Mapping[str, Reply] = {}  # by decision: a well-formed reply that depends on no case
     check_explanation: Judge | None = None  # offline. Without it, explanations are not marked.
+    # Where solving is slow: given a case and a reply's object, the only mistakes that could give that reply.
+    possible_mistakes: Callable[[Any, Any], list[str]] | None = None
 
     def disagreement(self, stated: Reply, right: Reply) -> str:
         """The first value in which a well-formed reply differs from the oracle's."""

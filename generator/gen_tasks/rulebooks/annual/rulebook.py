@@ -12,6 +12,7 @@ from gen_tasks.rulebooks.annual.documents.writing import PlainWriter
 from gen_tasks.rulebooks.annual.facts import Case
 from gen_tasks.rulebooks.annual.mistakes import outcome_with
 from gen_tasks.rulebooks.annual.mistakes.registry import MISTAKES
+from gen_tasks.rulebooks.annual.mistakes.screening import possible_mistakes
 from gen_tasks.rulebooks.annual.mistakes.with_distractors import VOCABULARY
 from gen_tasks.rulebooks.annual.office_task import AnnualOfficeTask
 from gen_tasks.rulebooks.annual.oracle import working
@@ -31,7 +32,7 @@ class Annual(Rulebook[Case]):
     levels = tuple(LEVELS)
     default_levels = (1, 2, 3, 4, 5)
     task_schema = schema.load("annual-task")
-    reply_format = answers.REPLY_FORMAT
+    reply_format = answers.REPLY_FORMAT._replace(possible_mistakes=possible_mistakes)
     row_contents = "the months that it covers, and its rates and limits"
     many_documents = True
     max_draws = 200

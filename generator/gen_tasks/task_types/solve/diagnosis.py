@@ -1,7 +1,8 @@
 """Why a reply is wrong: where it first departs from the answer, and which named mistakes reproduce it."""
 
 from collections.abc import Mapping
-from functools import lru_cache
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
 from hashlib import blake2b
 from typing import NamedTuple
 
@@ -34,7 +35,7 @@ def name_mistakes(rulebook: AnyRulebook, item: Item, given: Reply) -> list[str]:
         return []
     return [
         one.mistake
-        for one in _mistaken_answers(rulebook, item)
+        for one in _mistaken_answers(rulebook, item, given)
         if one.by_value == values and (not only_miscited or one.citations == citations(given))
     ]
 
@@ -44,7 +45,7 @@ def name_mistakes_verbatim(rulebook: AnyRulebook, item: Item, found: Json) -> li
     text = _verbatim(found)
     if found.get("decision") not in rulebook.decisions or text == _verbatim(item.answer["expected"]):
         return []
-    return [one.mistake for one in _mistaken_answers(rulebook, item) if one.verbatim == text]
+    return [one.mistake for one in _mistaken_answers(rulebook, item, found) if one.verbatim == text]
 
 
 class _MistakenAnswer(NamedTuple):
@@ -56,36 +57,53 @@ class _MistakenAnswer(NamedTuple):
     citations: set[str]
 
 
-def _mistaken_answers(rulebook: AnyRulebook, item: Item) -> list[_MistakenAnswer]:
-    """These are cached: at annual level 5 they take 0.4 s to work out, and 2 ms to look up."""
-    cached = _cache_slot(rulebook, _digest(item.task))
-    if not cached:
-        try:
-            case = rulebook.read(item.task)
-        except CaseError:
-            return []  # The score needs only the stored answer, so a task that cannot be read still gets one.
-        answers = ((name, rulebook.solve(case, name)) for name in rulebook.mistakes)
-        cached[:] = [
-            _MistakenAnswer(name, _by_value(rulebook, answer), _verbatim(answer), citations(answer))
-            for name, answer in answers
-            if answer != item.answer["expected"]
-        ]
-    return cached
+@dataclass
+class _Solved:
+    """What is known of one task's mistakes, for its next wrong reply."""
+
+    answers: dict[str, _MistakenAnswer | None] = field(default_factory=dict)  # None: the answer is right
+    possible: dict[bytes, list[str]] = field(default_factory=dict)  # by the digest of a reply
+
+
+def _mistaken_answers(
+    rulebook: AnyRulebook, item: Item, reply: Mapping[str, object]
+) -> list[_MistakenAnswer]:
+    """The wrong answers of the mistakes that could give this reply."""
+    solved, screen = _solved(rulebook, _digest(item.task)), rulebook.reply_format.possible_mistakes
+    case, key = cache(lambda: rulebook.read(item.task)), _verbatim(reply)
+    try:
+        if screen and key not in solved.possible:
+            solved.possible[key] = screen(case(), _values(reply))
+        names = solved.possible.get(key, rulebook.mistakes)
+        for name in names:
+            if name not in solved.answers:
+                answer = rulebook.solve(case(), name)
+                found = _MistakenAnswer(
+                    name, _by_value(rulebook, answer), _verbatim(answer), citations(answer)
+                )
+                solved.answers[name] = None if answer == item.answer["expected"] else found
+    except CaseError:
+        return []  # The score needs only the stored answer, so a task that cannot be read still gets one.
+    return [one for name in names if (one := solved.answers[name])]
 
 
 @lru_cache(maxsize=2048)
-def _cache_slot(rulebook: AnyRulebook, task_digest: bytes) -> list[_MistakenAnswer]:
-    """A list for the caller to fill. The key is a digest, so that the cache keeps no task in memory."""
-    return []
+def _solved(rulebook: AnyRulebook, task_digest: bytes) -> _Solved:
+    """For the caller to fill. The key is a digest, so that the cache keeps no task in memory."""
+    return _Solved()
 
 
 def _by_value(rulebook: AnyRulebook, answer: Reply) -> bytes:
-    values = {name: field.value for name, field in rulebook.reply_format.fields(answer).items()}
+    values = {name: one.value for name, one in rulebook.reply_format.fields(answer).items()}
     return _digest([answer["decision"], values])
 
 
 def _verbatim(answer: Mapping[str, object]) -> bytes:
-    return _digest({key: value for key, value in answer.items() if key not in ("clauses", "explanation")})
+    return _digest(_values(answer))
+
+
+def _values(answer: Mapping[str, object]) -> Json:
+    return {key: value for key, value in answer.items() if key not in ("clauses", "explanation")}
 
 
 def _digest(value: object) -> bytes:

@@ -15,7 +15,7 @@ class AuthorityRules:
     def __init__(self, case: Case, run: PayRun) -> None:
         self.case = case
         self.month, self.cut_off = run
-        self._limits: dict[tuple[str, str, int], int] = {}
+        self.limits: dict[tuple[str, str, int], int] = {}  # by person, subject and day, once worked out
 
     # A3
 
@@ -64,11 +64,11 @@ class AuthorityRules:
         if person == self.case.director:
             return UNLIMITED
         key = (person, subject, day)
-        if key not in self._limits:
+        if key not in self.limits:
             held = self.delegations(person, day)
             worths = [self.worth(one, day) for one in held if self.covers(one, subject, day)]
-            self._limits[key] = max(worths, default=0)
-        return self._limits[key]
+            self.limits[key] = max(worths, default=0)
+        return self.limits[key]
 
     def delegations(self, person: str, day: int) -> list[Delegation]:
         return self.standing(Delegation, person, before=day)

@@ -10,6 +10,7 @@ from gen_tasks.rulebooks.annual.letters import Timesheet
 from gen_tasks.rulebooks.annual.oracle.earnings import RunView
 from gen_tasks.rulebooks.annual.oracle.salary import Ruling
 
+# In the order of testing.
 REASONS = {
     "MISSING_PAYSLIP": "An earlier month has no payslip. Please send the missing payslip.",
     "MISSING_TIMESHEET": "A month that needs a timesheet has none. Please send the timesheet.",
@@ -41,6 +42,9 @@ class BlockerRules:
         return next(self.failed_tests(view), None)
 
     def failed_tests(self, view: RunView) -> Iterator[Blocker]:
+        return filter(None, (self.failed_test(view, code) for code in REASONS))
+
+    def failed_test(self, view: RunView, code: str) -> Blocker | None:
         # Payslip documents are the same in every run, so only the first run tests them.
         first = view.month == self.case.runs[0].month
         tests: dict[str, tuple[Iterable[str], Iterable[int]]] = {  # the documents and the months at fault
@@ -51,10 +55,10 @@ class BlockerRules:
             "HOURS_AFTER_LEAVING": (self.hours_after_leaving(view), ()),
             "NO_REFERENCE_ROW": ((), self.months_without_row([view.month])),
         }
-        for code, found in tests.items():
-            documents, months = set(found[0]), set(found[1])
-            if documents or months:
-                yield Blocker(code, view.month, sorted(documents), sorted(map(format_month, months)))
+        documents, months = set(tests[code][0]), set(tests[code][1])
+        if not documents and not months:
+            return None
+        return Blocker(code, view.month, sorted(documents), sorted(map(format_month, months)))
 
     def missing_payslips(self, view: RunView) -> Iterator[int]:
         for employee, payslips in self.case.history.items():
