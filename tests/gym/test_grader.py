@@ -109,7 +109,7 @@ def test_a_retrieval_is_compared_by_value(bundle):
 
 
 @pytest.mark.parametrize(
-    "form", ['"-{}"', '"{}4"', '"{}\\n"', '" {}"', "{}", "NaN", "true", "null", '"٣٤٣٧.٩٧"']
+    "form", ['"-{}"', '"{}4"', '"{}\\n"', '" {}"', "{}4", "NaN", "true", "null", '"٣٤٣٧.٩٧"']
 )
 def test_junk_for_an_amount_is_malformed(payslip, form):
     amount = form.format(payslip.answer["expected"]["net_pay"])

@@ -8,6 +8,7 @@ import orjson
 from gen_tasks.core.jsontext import STRICT
 from gen_tasks.core.records import Json
 from gen_tasks.core.schema import Schema
+from gen_tasks.task_types.bare_amounts import with_amounts_quoted
 
 _OBJECT_START = re.compile(r'\{\s*["}]')
 _TOOL_CALL = re.compile(
@@ -18,7 +19,7 @@ _JSON_SPACE = " \t\r\n"
 
 class Reading(NamedTuple):
     found: Json | None  # the reply's only JSON object, wherever in the text it stands
-    well_formed: bool  # whether that object has the fields of an answer
+    well_formed: bool  # whether that object has the fields of an answer, once its amounts are strings
     fault: str | None  # why the reply as a whole is malformed
 
 
@@ -57,8 +58,11 @@ def _read(schema: Schema, reply: str, max_characters: int) -> Reading:
     too_long = f"the reply is over the limit of {max_characters:,} characters"
     if end - start > max_characters:
         return Reading(None, False, too_long)
-    if fault := schema.fault(found):
-        return Reading(found, False, str(fault))
+    if schema.fault(found):
+        found = with_amounts_quoted(reply[start:end], schema.definition)
+        if fault := schema.fault(found):
+            return Reading(found, False, str(fault))
+        return Reading(found, True, "amounts are JSON numbers, not strings")
     if around := reply[:start].strip(_JSON_SPACE) + reply[end:].strip(_JSON_SPACE):
         wrapper = "is inside a code fence" if "```" in around else "has other text around it"
         return Reading(found, True, f"the JSON object {wrapper}")

@@ -28,7 +28,9 @@ from gen_tasks.task_types.grades import BEST_SCORE, STATUSES, WORST_SCORE
 KeyT = TypeVar("KeyT", str, int)
 
 _TOP_CAUSES = 3
-_PLACE = re.compile(r": line \d+ column \d+ \(char \d+\)")  # differs from reply to reply
+# What differs between replies with one fault: its place in the text, or the field and the value given.
+_PLACE = re.compile(r": line \d+ column \d+ \(char \d+\)")
+_BAD_VALUE = re.compile(r"^\S+: (expected .+?), not .*", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -188,7 +190,7 @@ def _causes(rollouts: list[Rollout]) -> dict[str, dict[str, int]]:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for rollout in rollouts:
         if rollout["cause"]:
-            counts[rollout["status"]][_PLACE.sub("", rollout["cause"])] += 1
+            counts[rollout["status"]][_BAD_VALUE.sub(r"\1", _PLACE.sub("", rollout["cause"]))] += 1
     return {status: dict(counts[status].most_common(_TOP_CAUSES)) for status in STATUSES if status in counts}
 
 
