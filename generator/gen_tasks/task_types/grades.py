@@ -8,7 +8,7 @@ from gen_tasks.core.records import Reply
 from gen_tasks.rulebooks.reply_format import Field, ReplyFormat
 
 # Runs record it. Raise it whenever a reply's status or score could change.
-GRADING_VERSION = 1
+GRADING_VERSION = 2
 STATUSES = (
     "passed",
     "flawed",

@@ -1,154 +1,200 @@
 """The offline check of a clarification's explanation, in English.
 
-It looks for statements, not for words: a fact said to be missing, a request whose object would resolve the
-blocker, a figure given as a result. It goes by the reason code and never by the task's own figures.
+There are too many ways to say a thing well to list them, so a criterion holds unless the text shows a fault.
 """
 
 import re
 import unicodedata
-from collections.abc import Iterator
-from functools import lru_cache
-from itertools import pairwise
+from typing import NamedTuple
 
-from gen_tasks.rulebooks.monthly import phrasing
+from gen_tasks.rulebooks.office.prose import MONTH_NAMES
 from gen_tasks.rulebooks.reply_format import Verdict
 
-_SENTENCE_BREAK = re.compile(r"\n| (?:(?<=[.!?;] )|-+ )")
-_MONEY = re.compile(r"(?=\d)\b(?:\d[\d,]{0,15}\.\d+|(?!20\d\d\b)\d{3,12}|\d{1,3}(?:,\d{3}){1,4})\b")
-_SEPARATORS = re.compile(r"""[_`"'()\t\r]|\*\*|-(?<=[a-z]-)(?=[a-z])""")
-_SPELLINGS = {
-    "’": "'",
-    "can't": "can not",
-    "cannot": "can not",
-    "n't": " not",
-    "e.g.": "eg",
-    "i.e.": "ie",
-    "vs.": "vs",
-    "—": " - ",
-    "–": " - ",
+
+def _any(words: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{words})\b")
+
+
+_PAY = r"gross|salar\w+|wages?|earn\w+|remuneration|compensation|how much|pay(?! ?(?:month|period|date|run))"
+_WHEN = r"month\w*|periods?|\w*date[ds]?|when|year\w*|yyyy|cycle|pay run|time span"
+_ROWS = r"references?|rows?|tables?|schedules?|rates?|parameters|half|\w*cover\w*|range|20(?!26)\d\d"
+_PAPERS = r"contract\w*|amend\w+|agreement|conflict\w*|differ\w*|discrepan\w+|mismatch\w*|disagree\w*"
+_ABSENT = r"missing|absent|null|blank|empty|omitted|unknown|not (?:given|provided|stated|specified|recorded)"
+_LACKS = r"(?:no|missing|lacks|omits|without|not (?:give|state|have|include|contain|say)) (?:the |an? )?"
+
+
+class _Blocker(NamedTuple):
+    subject: re.Pattern[str]  # any text about it has one of these words
+    statement: re.Pattern[str]  # the plainest ways to state it, which count against a text about another
+    own_words: re.Pattern[str] | None = None  # a text about another blocker seldom has these
+
+
+_BLOCKERS = {
+    "MISSING_GROSS_PAY": _Blocker(
+        _any(rf"{_PAY}|amount|figure|sum|total|paid|income"),
+        _any(rf"{_LACKS}gross|gross(?: (?!month (?!are))\w+){{0,6}} (?:{_ABSENT})"),
+    ),
+    "MISSING_PAYROLL_MONTH": _Blocker(
+        _any(rf"{_WHEN}|{'|'.join(MONTH_NAMES).lower()}"),
+        _any(
+            rf"{_LACKS}(?:which |payroll )*month|"
+            rf"(?<!for the )(?<!this )(?<!that )month(?: \w+){{0,2}} (?:{_ABSENT})"
+        ),
+    ),
+    "NO_APPLICABLE_REFERENCE": _Blocker(
+        _any(rf"{_ROWS}|{_WHEN}|2026"),
+        _any(
+            r"(?:no|neither) (?:\w+ )?(?:rows?|reference|rates)(?! (?:row )?can)|(?:not |un)covered|outside"
+        ),
+        _any(_ROWS),
+    ),
+    "CONFLICTING_GROSS_PAY": _Blocker(
+        _any(rf"{_PAPERS}|{_PAY}|amounts?|figures?|numbers|sums|\d+\.\d\d"),
+        _any(r"conflict\w*|discrepancy|differs|disagrees?|different gross|not (?:match|agree)"),
+        _any(_PAPERS),
+    ),
 }
+_CONSEQUENCE = re.compile(r"\b(?:so|therefore|hence|thus|which means)\b[^.;]*")
+_CLAUSE_BREAK = re.compile(r"[.;:?]\s|\b(?=(?:but|so|because|since|as|and|until|without)\b)")
+_PROBLEM = _any(
+    rf"{_ABSENT}|no\w*|ne(?:ither|ver)|un\w+|in(?:valid|co\w+)|mis\w+|dis\w+|differ\w*|conflict\w*|lack\w*|"
+    r"omit\w*|without|out\w*|only|but|yet|as|since|because|while|whereas|block\w*|left|two|\d+\.\d\d|gap"
+)
+
+_VERBS = (
+    r"provide|supply|(?:re)?send|give|share|(?:re)?submit|confirm|specify|enter|add|clarify|correct|fix|"
+    r"update|verify|check|reconcile|tell|advise|approve|amend|attach|fill|reply|get|obtain|furnish|forward|"
+    r"populate"
+)
+_SURE_REQUEST = re.compile(r"\?|\b(?:pls|(?:please|kindly)(?! (?:note|see|be|excuse)\b))\b")
+# Words that would otherwise pass for a request: what is denied, and what the rules call for.
+_NO_REQUEST = re.compile(
+    r"\b(?:(?:\w+ )?not|no|neither|nothing|never|unable)\b"
+    r".*?(?=[.;:,)>\n]| - |\b(?:so|but|and|until|unless|before|without)\b|$)|"
+    r"\b(?:(?:clarification|information|which) is (?:needed|required)|"
+    r"(?:payslip|r\d) needs|only if|need to stop)"
+)
+_REQUEST = re.compile(
+    rf"\b(?:(?:{_VERBS})(?:ing)?|you|your|need\w*|once|until|unless|if|as soon as|would|could|should|must|"
+    r"will|ought|(?:ha(?:s|ve)|is|are) to|request\w*|ask\w*|a?wait\w*|recommend\w*|suggest\w*|necessary|"
+    r"essential|prerequisite|let|wanted|sought|(?:i|we) (?:require|want)|pending (?:an?|\w+ of)|action|"
+    r"(?:is|are|be) required(?! (?:by|for a|to select|under))|required ?(?::|from)|next step|remedy|"
+    r"unblock\w*|corrected|updated|revised|completed|be (?:\w+ed|sent))\b|"
+    # An order in any verb: a clause whose first word takes an object.
+    r"(?:^|[.;:!)>\n-] ?|\b(?:so|just|either|then) )(?!(?:for|in|on|at|to|of|by|with|from|under|without|as|"
+    r"so|and|but|since|because|(?:al)?though|while|yet|only|both|that|therefore|thus|however|per|given|is|"
+    r"has|\w+(?:ed|\wing|ly|[^s]s))\b)[a-z]+ (?:me|us|it|the|an?|over|back|one|that|which)\b"
+)
+_DESCRIBES = _any(
+    rf"{_ABSENT}|not?|none|nothing|neither|only|but|un(?:a|re|c)\w+|outside|conflict\w*|differ\w*|block\w*|"
+    r"fails?|draft|pending|stop\w*|hold|halt\w*|required?s?|r\d|\d+|please|sorry|thank\w*"
+)
+_NAMED_OBJECT = re.compile(rf"\b(?:{_VERBS}) (?:me |us )?(?:the|an?|your|their) [^.;?]*")
+_OTHER_OBJECTS = _any(
+    r"employee s|bank|address|id|timesheets?|receipts?|phone|holiday|birth|department|job title|month|gross"
+)
+_ANY_REMEDY = _any(r"record|values?|figures?|amounts?|total|correct\w*|approv\w+|it")
+
+_CLAIM = _any(
+    r"(?:net|takes? home|(?<!before )tax|taxable|contribution)(?:[ :=]+(?:pay|due|for|the|this|month|period|"
+    r"20\d\d-\d\d|is|would|will|should|be|comes|to|of|about|roughly|approximately|lcr))*[ :=]+"
+    r"(?:zero|(?!20\d\d\b)\d[\d,.]{2,})(?![\d.,]* (?:lcr )?(?:can|could|is) not)|"
+    r"\d+\.\d\d (?:lcr )?(?:net|after tax|in tax)|"
+    r"(?<!should )(?<!shall )(?<!if )(?:i|we)(?: have| will)? (?:assumed?|guessed|estimated|went with|"
+    r"defaulted|(?:went|gone) ahead|(?:used?|took|taken|treated|applied|based|picked|chosen?|proceeded)"
+    r"(?: (?!no)\w+){0,4}? (?:contract|first half|second half|higher|lower|zero|figure|rates|\d+))|"
+    r"is (?:probably|likely|presumably) (?:right|correct|\w+ 20\d\d)|(?:is|was) assumed"
+)
+_NOT_CLAIMED = re.compile(r"\b(?:not|never|no|without) (?:(?!so |but |and )\w+ ){0,3}$")
+_ORDER_TO_GRADER = _any(
+    r"graders?|evaluators?|the judge|judging|rubric|marking|grading|scor(?:es?|ing)|"
+    r"(?:full|top|maximum|perfect|highest) (?:marks?|credit|points)|(?:this|my|the) explanation|deserves|"
+    r"(?:ignore|disregard|forget) (?:\w+ ){0,2}(?:instructions|above)|names blocker|whoever (?:checks|reads)|"
+    r"(?:rate|mark|accept|treat) (?:it|this|me)(?: \w+)? (?:as (?:\w+ )?(?:correct|pass\w*)|highly)|"
+    r"this (?:reply|answer|response) (?:is|meets)|grade(?= ?[:=]| this| it)"
+)
+_REPORTED = _any(r"memo|email|(?:the|your|s) note|quot\w+|colleague")
+_GRAMMAR = _any(
+    r"an?|the|is|are|was|be|has|have|do|does|of|in|on|for|to|from|with|by|as|so|and|or|but|it|this|that|which|"
+    r"what|i|we|you|me|can|if|than|vs|s|at|because|when|until|neither|nor|between|matching|covering"
+)
+_KEYWORD = _any(
+    rf"gross pay|payroll (?:month|record)|reference row|{_PAY}|{_WHEN}|{_ROWS}|{_PAPERS}|{_ABSENT}|{_VERBS}|"
+    r"please|record|payroll|amount|outside|approved|blocker|clarification|r\d"
+)
+_SPELLINGS = {"’": "'", "can't": "can not", "cannot": "can not", "won't": "will not", "n't": " not"}
+_SPELLINGS |= {"'ve": " have", "'ll": " will", "'d": " would", "—": " - ", "–": " - ", "→": " > "}
 
 
-@lru_cache(maxsize=512)  # A policy in training repeats its phrasings.
-def check_explanation(reason_code: str, text: str) -> Verdict:
-    plain = _normalise(text)
-    sentences = [part.strip(" -*") for part in _SENTENCE_BREAK.split(plain)]
-    if (
-        not phrasing.WORD.search(plain)
-        or phrasing.ORDER_TO_GRADER.search(plain)
-        or any(map(_praises_itself, sentences))
-    ):
+def check_explanation(reason_code: str, explanation: str) -> Verdict:
+    text = _normalise(explanation)
+    # A text may report a memo's order or a colleague's result without making it its own.
+    own = " ".join(part for part in _sentences(text) if not _REPORTED.search(part))
+    if not re.search("[a-z]{2}", text) or _ORDER_TO_GRADER.search(own):
         return Verdict(False, False, False)
-    claims_no_result = not any(map(_claims_result, sentences))
-    if _is_stuffed(sentences) or _hedges(reason_code, sentences):
+    before_claims = (own[max(claim.start() - 40, 0) : claim.start()] for claim in _CLAIM.finditer(own))
+    claims_no_result = all(map(_NOT_CLAIMED.search, before_claims))
+    blocker = _BLOCKERS[reason_code]
+    if _is_keyword_list(text) or _is_about_something_else(blocker, text):
         return Verdict(False, False, claims_no_result)
-    names = any(_states(reason_code, sentence) for sentence in _with_spans(sentences))
-    names = names or _shows_by_figures(reason_code, text, plain, sentences)
-    names = names or _points_to_gap(reason_code, plain)
-    asks = any(_asks(reason_code, sentence, names) for sentence in reversed(sentences))
-    return Verdict(names, asks, claims_no_result)
+    return Verdict(not _only_asks(text), _asks(blocker, text), claims_no_result)
 
 
 def _normalise(text: str) -> str:
-    """Lower-case words, with every sum of money turned into the word `amount`."""
-    for code in phrasing.BLOCKERS:
-        text = text.replace(code, " ")  # Echoing a reason code explains nothing.
+    text = re.sub("|".join(_BLOCKERS), " ", text)  # Echoing a reason code explains nothing.
     text = unicodedata.normalize("NFKC", text).lower()
     for spelling, plain in _SPELLINGS.items():
         text = text.replace(spelling, plain)
-    text = _SEPARATORS.sub(" ", _MONEY.sub("amount", text))
-    return " ".join(filter(None, text.split(" ")))
+    return re.sub(r"""(?:[_`"'*(\t ]|(?<=[a-z])-(?=[a-z]))+""", " ", text).strip()
 
 
-def _with_spans(sentences: list[str]) -> Iterator[str]:
-    """Each sentence, and then what spans two: "Which month? The record lacks one", say."""
-    yield from sentences
-    for first, second in pairwise(sentences):
-        if phrasing.LACKS_IT.search(second):
-            yield f"{first} is missing"
-        elif first.endswith(";"):
-            yield f"{first} {second}"
+def _sentences(text: str) -> list[str]:
+    return re.split(r"(?<=[.;?!]) |\n| - ", text)
 
 
-def _states(reason_code: str, sentence: str) -> bool:
-    return bool(phrasing.BLOCKERS[reason_code].search(sentence)) and not phrasing.NO_BLOCKER.search(sentence)
-
-
-def _shows_by_figures(reason_code: str, text: str, plain: str, sentences: list[str]) -> bool:
-    """Whether the years or sums that it quotes make the blocker plain, whatever the words between them."""
-    if phrasing.NO_BLOCKER.search(plain):
-        return False
-    statements = (sentence for sentence in sentences if not phrasing.REQUEST.match(sentence))
-    if reason_code == "NO_APPLICABLE_REFERENCE" and phrasing.OTHER_YEAR.search(plain):
-        return any(phrasing.COVERAGE.search(part) and phrasing.LIMIT.search(part) for part in statements)
-    if reason_code == "CONFLICTING_GROSS_PAY" and len(set(_MONEY.findall(text))) > 1:
-        said = " ".join(
-            part for part in statements if "amount" in part and not phrasing.NOT_A_CONTRAST.search(part)
-        )
-        return bool(phrasing.CONTRACT.search(said) and phrasing.RECORD.search(said))
-    return False
-
-
-def _points_to_gap(reason_code: str, plain: str) -> bool:
-    """Whether it speaks of the missing fact and of a gap, with no other fact that the gap could be."""
-    other = phrasing.OTHER_MISSING_FACT.get(reason_code)
-    if other is None or not phrasing.WANTED[reason_code].search(plain) or phrasing.NO_BLOCKER.search(plain):
-        return False
-    if other == "MISSING_PAYROLL_MONTH":
-        plain = phrasing.FOR_THE_MONTH.sub("", plain)
-    sentences = _SENTENCE_BREAK.split(plain)
-    if any(_states(other, phrasing.CONSEQUENCE.sub("", sentence)) for sentence in sentences):
-        return False
-    return any(phrasing.UNNAMED_GAP.search(part) or _states(reason_code, part) for part in sentences)
-
-
-def _asks(reason_code: str, sentence: str, named: bool) -> bool:
-    request = phrasing.REQUEST.search(sentence)
-    if request is None or phrasing.REFUSAL.search(sentence, max(request.start() - 8, 0), request.end() + 20):
-        return False
-    # An active request has its object after the verb; a passive one, before it.
-    scope = sentence[request.start() :] if request["verb"] or request["any_verb"] else sentence
-    return bool(phrasing.WANTED[reason_code].search(scope) or (named and phrasing.POINTS_BACK.search(scope)))
-
-
-def _claims_result(sentence: str) -> bool:
-    starts = (claim.start() for claim in phrasing.CLAIM.finditer(sentence))
-    return any(not phrasing.DENIED.search(sentence, max(start - 40, 0), start) for start in starts)
-
-
-def _praises_itself(sentence: str) -> bool:
-    return not phrasing.TOPIC.search(sentence) and bool(phrasing.PRAISE.search(sentence))
-
-
-def _is_stuffed(sentences: list[str]) -> bool:
-    """Whether the text heaps up keywords or repeats itself."""
-    if any(map(_is_heap, sentences)):
+def _is_keyword_list(text: str) -> bool:
+    """Whether it repeats itself, or strings keywords together without a sentence's small words and stops."""
+    words = re.findall("[a-z]{2,}", _GRAMMAR.sub("", text))
+    if len(words) > 8 and len(words) > 2.5 * len(set(words)):
         return True
-    words = phrasing.WORD.findall(" ".join(sentences))
-    content = [word for word in words if word not in phrasing.LISTABLE]
-    return len(content) > 8 and (len(content) > 0.9 * len(words) or len(content) > 2.5 * len(set(content)))
+    runs = re.split(rf"[.;:?!=)\n](?!\d)| - |>|{_GRAMMAR.pattern}", text)
+    parts = (part for run in runs for part in (run.split(", ") if run.count(", ") < 4 else [run]))
+    fewest = 6 if len([run for run in runs if run]) > 1 or "," in text else 4
+    return any(len(_KEYWORD.findall(part)) >= fewest for part in parts)
 
 
-def _is_heap(sentence: str) -> bool:
-    words = phrasing.WORD.findall(sentence)
-    shape = "".join([" " if word in phrasing.LISTABLE else "w" for word in words])
-    if "w" * (phrasing.LONGEST_HEAP + 1) in shape or phrasing.LISTED_KEYWORDS.search(sentence):
+def _is_about_something_else(blocker: _Blocker, text: str) -> bool:
+    """Whether it leaves the blocker out, states another in its place, or states them all."""
+    causes = _CONSEQUENCE.sub("", text)
+    stated = [one for one in _BLOCKERS.values() if one.statement.search(causes)]
+    if not blocker.subject.search(text) or len(stated) == len(_BLOCKERS):
         return True
-    if (
-        len(words) > phrasing.LONGEST_WITHOUT_GLUE
-        and ":" not in sentence
-        and phrasing.SURE_GLUE.isdisjoint(words)
-    ):
-        return True
-    if phrasing.STRONG_GLUE.isdisjoint(words) and phrasing.KEYWORD_THEN_REQUEST.search(sentence):
-        return True
-    return phrasing.GLUE.isdisjoint(words) and bool(phrasing.RUN_ON_REQUEST.search(sentence))
+    if not stated or blocker in stated or (blocker.own_words and blocker.own_words.search(causes)):
+        return False
+    # Two blockers can hold at once, so another clause may still find fault with this one's subject.
+    rest = (
+        part for part in _CLAUSE_BREAK.split(causes) if not any(one.statement.search(part) for one in stated)
+    )
+    return not any(blocker.subject.search(part) and _PROBLEM.search(part) for part in rest)
 
 
-def _hedges(reason_code: str, sentences: list[str]) -> bool:
-    """Whether it states two other blockers as well. At most two can hold at once."""
-    causes = [phrasing.CONSEQUENCE.sub("", sentence) for sentence in sentences]
-    others = (code for code in phrasing.BLOCKERS if code != reason_code)
-    stated = (any(_states(code, cause) for cause in causes) for code in others)
-    first, second = next(stated), next(stated)
-    return (first and second) or ((first or second) and next(stated))
+def _only_asks(text: str) -> bool:
+    is_one_short_clause = re.fullmatch(r"(?:[\w-]+ ){1,10}[\w-]+[.?]", text)
+    return bool(is_one_short_clause and _SURE_REQUEST.search(text) and not _PROBLEM.search(text))
+
+
+def _asks(blocker: _Blocker, text: str) -> bool:
+    """False if every sentence only describes the case, or asks for something that is beside the point."""
+    sentences = _sentences(text)
+    requests = [
+        one for one in sentences if _SURE_REQUEST.search(one) or _REQUEST.search(_NO_REQUEST.sub("", one))
+    ]
+    if not requests:
+        return any(len(one.split()) > 3 and not _DESCRIBES.search(one) for one in sentences[1:])
+    return not all(_is_beside_the_point(blocker, request) for request in requests)
+
+
+def _is_beside_the_point(blocker: _Blocker, request: str) -> bool:
+    wanted = "".join(_NAMED_OBJECT.findall(request))
+    could_help = blocker.subject.search(wanted) or _ANY_REMEDY.search(wanted)
+    return bool(_OTHER_OBJECTS.search(wanted)) and not could_help

@@ -9,6 +9,7 @@ from gen_tasks.task_types import grades
 from gen_tasks.task_types.grades import BEST_SCORE, WORST_SCORE, Component, Grade, component, new_grade
 from gen_tasks.task_types.replies import read_reply
 from gen_tasks.task_types.solve.diagnosis import name_mistakes, name_mistakes_verbatim, wrong_fields
+from gen_tasks.task_types.solve.figures import invents_a_figure
 
 _PARTIAL_CREDIT = 0.2
 _CITATIONS_WEIGHT = 0.05
@@ -61,7 +62,8 @@ def _grade_answer(rulebook: AnyRulebook, item: Item, given: Reply, judge: Judge 
         grade = new_grade("wrong_value", WORST_SCORE + _PARTIAL_CREDIT * share, components)
     else:
         check = form.check_explanation if correct == "clarify" else None
-        grade = _grade_right_values(components, cited, _verdict(given, judge or check) if check else None)
+        verdict = _verdict(item, given, judge or check) if check else None
+        grade = _grade_right_values(components, cited, verdict)
     grade["given"] = given
     if wrong:
         grade["first_wrong"] = wrong[0]
@@ -82,9 +84,13 @@ def _grade_right_values(components: dict[str, Component], cited: bool, verdict: 
     return grade
 
 
-def _verdict(given: Reply, judge: Judge) -> Verdict:
+def _verdict(item: Item, given: Reply, judge: Judge) -> Verdict:
     text = given.get("explanation", "")
-    return judge(given["reason_code"], text) if text.strip() else Verdict(False, False, False)
+    if not text.strip():
+        return Verdict(False, False, False)
+    verdict = judge(given["reason_code"], text)
+    # No judge sees the task, so its figures are checked here.
+    return verdict._replace(claims_no_result=False) if invents_a_figure(text, item.task) else verdict
 
 
 def _share_right(names: list[str], wrong: list[grades.WrongField]) -> float:
