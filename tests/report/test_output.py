@@ -99,3 +99,12 @@ def test_a_command_whose_pattern_matches_its_own_output_can_be_repeated(cli, old
     old.save(tmp_path / "run")
     for _ in range(2):
         assert cli("report", *tmp_path.iterdir(), "--out", tmp_path / "site").exit_code == 0
+
+
+def test_saved_runs_give_the_pages_of_runs_in_memory_however_few_are_open_at_once(few, tmp_path, monkeypatch):
+    runs = [model(few, "short", tasks=4), model(few, "long", "mistake:flat-tax", rollouts=2, tasks=6)]
+    whole = files_of(write_report(runs, tmp_path / "whole").parent)
+    folders = [run.save(tmp_path / run.info.model).path for run in runs]
+    monkeypatch.setattr("gen_tasks.report.tasks._MOST_OPEN_RUNS", 1)
+    assert files_of(write_report(folders, tmp_path / "saved").parent) == whole
+    assert b"list_documents" in whole["tasks/6-long.html"]

@@ -1,6 +1,9 @@
 """The pages under tasks/: one for each task, and one for each run's attempts at it."""
 
+from bisect import bisect_left
 from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -11,14 +14,13 @@ from gen_tasks.core.records import level_of
 from gen_tasks.report.fields import field_table
 from gen_tasks.report.rendering import Renderer
 from gen_tasks.report.run_set import ReportedRun, RunSet, task_page
-from gen_tasks.report.styled_suite import StyledSuite
 from gen_tasks.report.transcript import turns_of
-from gen_tasks.results.rollouts import key_of
-from gen_tasks.results.run import with_transcripts
+from gen_tasks.results.run import transcript_reader
 from gen_tasks.task_types import task_type_of
 
 # More documents than this are shown once, on the task's own page, and not again for every run.
 _FEW_DOCUMENTS = 12
+_MOST_OPEN_RUNS = 100  # Each holds a file open, and macOS allows 256 by default.
 
 
 class TaskParts(NamedTuple):
@@ -35,60 +37,48 @@ def page_count(run_set: RunSet) -> int:
 
 
 def write_task_pages(run_set: RunSet, renderer: Renderer, on_page: Callable[[], None]) -> None:
-    cases: dict[tuple[StyledSuite, int], TaskParts] = {}
-    for number, neighbours in _neighbours(list(run_set.answers)).items():
-        entries = [entry for entry in run_set.entries if number in entry.results]
-        bundles = {entry.suite: entry.run.bundle for entry in entries}
-        found = {s: _parts(renderer, bundles[s], number) for s in run_set.suites if s in bundles}
-        answer = run_set.answers[number]
-        renderer.page(
-            task_page(number),
-            "task.html",
-            number=number,
-            answer=answer,
-            level=level_of(answer),
-            table=field_table(run_set.reply_format, answer["expected"], []),
-            entries=entries,
-            cases=found,
-            neighbours=neighbours,
-        )
-        for suite, case in found.items():
-            few = case.document_count <= _FEW_DOCUMENTS
-            cases[suite, number] = case if few else case._replace(documents=None)
-        on_page()
-    for entry in run_set.entries:
-        _write_attempts(run_set, entry, cases, renderer, on_page)
+    for first in range(0, len(run_set.entries), _MOST_OPEN_RUNS):
+        _write_pages(run_set, run_set.entries[first : first + _MOST_OPEN_RUNS], renderer, on_page)
 
 
-def _write_attempts(
-    run_set: RunSet,
-    entry: ReportedRun,
-    cases: dict[tuple[StyledSuite, int], TaskParts],
-    renderer: Renderer,
-    on_page: Callable[[], None],
+def _write_pages(
+    run_set: RunSet, batch: list[ReportedRun], renderer: Renderer, on_page: Callable[[], None]
 ) -> None:
-    # Transcripts are most of a run's size, so the report holds one run's at a time.
-    transcripts = {key_of(rollout): rollout["transcript"] for rollout in with_transcripts(entry.run)}
-    restyled = [other for other in run_set.entries if other.is_restyling_of(entry)]
-    for number, neighbours in _neighbours(list(entry.results)).items():
-        answer, result = run_set.answers[number], entry.results[number]
-        rollouts = result.rollouts
-        renderer.page(
-            entry.page(number),
-            "attempts.html",
-            entry=entry,
-            number=number,
-            answer=answer,
-            level=level_of(answer),
-            result=result,
-            table=field_table(run_set.reply_format, answer["expected"], rollouts),
-            case=cases[entry.suite, number],
-            transcripts=[turns_of(transcripts[key_of(rollout)], rollout["reply"]) for rollout in rollouts],
-            unfolded=next((rollout for rollout in rollouts if rollout["status"] != "passed"), rollouts[0]),
-            restyled=[other for other in restyled if number in other.results],
-            neighbours=neighbours,
-        )
-        on_page()
+    """Task by task, so that only one task's documents and transcripts are in memory."""
+    tasks = list(run_set.answers)
+    tasks_of = {entry: list(entry.results) for entry in batch}
+    with ExitStack() as files:
+        readers = {entry: files.enter_context(transcript_reader(entry.run)) for entry in batch}
+        for number, answer in run_set.answers.items():
+            entries = [entry for entry in run_set.entries if number in entry.results]
+            bundles = {entry.suite: entry.run.bundle for entry in entries}
+            cases = {s: _parts(renderer, bundles[s], number) for s in run_set.suites if s in bundles}
+            page = partial(renderer.page, number=number, answer=answer, level=level_of(answer))
+            if entries[0] in readers:
+                page(
+                    task_page(number),
+                    "task.html",
+                    table=field_table(run_set.reply_format, answer["expected"], []),
+                    entries=entries,
+                    cases=cases,
+                    neighbours=_neighbours(tasks, number),
+                )
+                on_page()
+            for entry in (one for one in entries if one in readers):
+                case, rollouts = cases[entry.suite], entry.results[number].rollouts
+                page(
+                    entry.page(number),
+                    "attempts.html",
+                    entry=entry,
+                    result=entry.results[number],
+                    table=field_table(run_set.reply_format, answer["expected"], rollouts),
+                    case=case if case.document_count <= _FEW_DOCUMENTS else case._replace(documents=None),
+                    transcripts=[turns_of(readers[entry](one), one["reply"]) for one in rollouts],
+                    unfolded=next((one for one in rollouts if one["status"] != "passed"), rollouts[0]),
+                    restyled=[other for other in entries if other.is_restyling_of(entry)],
+                    neighbours=_neighbours(tasks_of[entry], number),
+                )
+                on_page()
 
 
 def _parts(renderer: Renderer, tasks: Tasks, number: int) -> TaskParts:
@@ -105,6 +95,6 @@ def _parts(renderer: Renderer, tasks: Tasks, number: int) -> TaskParts:
     )
 
 
-def _neighbours(numbers: list[int]) -> dict[int, tuple[int | None, int | None]]:
-    padded = [None, *numbers, None]
-    return {number: (padded[index], padded[index + 2]) for index, number in enumerate(numbers)}
+def _neighbours(numbers: list[int], number: int) -> tuple[int | None, int | None]:
+    index = bisect_left(numbers, number)
+    return numbers[index - 1] if index else None, numbers[index + 1] if number != numbers[-1] else None
