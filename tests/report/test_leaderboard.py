@@ -27,11 +27,11 @@ def test_models_are_ranked_and_scripted_agents_stand_apart(site):
 def test_a_row_has_strict_beside_lenient_and_the_main_cause(site, runs):
     figures, remarks = read(site / "index.html").one("#run-fencer").rows()
     score = summarize(runs["fencer"]).overall.score
-    assert figures[2] == f"0.250 {score.low:.3f} to {score.high:.3f}"
-    assert figures[4] == "1.000 100.0% pass"
-    assert figures[5].startswith("50.0%")
-    assert figures[6:9] == ["0.0% k = 2", "100 200 rollouts", "$0.0040 $0.80 in all"]
-    assert "Right answer, but in a fence or prose, 100 of 100 failures" in remarks[1]
+    assert figures[2:4] == ["0.250 50.0% pass", f"0.250 {score.low:.3f} to {score.high:.3f}"]
+    assert figures[5] == "1.000 100.0% pass"
+    assert figures[6].startswith("50.0%")
+    assert figures[7:10] == ["0.0% k = 2", "100 200 rollouts", "$0.0040 $0.80 in all"]
+    assert "Right answer, but in the wrong format, 100 of 100 failures" in remarks[1]
 
 
 @pytest.mark.parametrize(
@@ -79,8 +79,35 @@ def test_a_leader_by_easier_tasks_is_exposed(bundle, runs, tmp_path):
     lucky = only(runs["taxer"], {*easy, *hard[:12]})
     steady = only(runs["fencer"], hard[:12])
     page = index_of([lucky, steady], tmp_path)
-    assert "But on the tasks that both ran, it is behind fencer" in page.one(".verdict").text
+    assert "But on the tasks graded in both runs, it is behind fencer" in page.one(".verdict").text
     assert "These runs cover different tasks" in page.one(".ranking").text
+
+
+@pytest.mark.parametrize("hidden_as", ["errors", "unfinished", "absent", "outside the plan"])
+def test_leaving_failures_out_gains_no_rank(runs, tmp_path, hidden_as):
+    def named(name, made, **plan):
+        return replace(runs["best"], info=replace(runs["best"].info, model=name, **plan), rollouts=made)
+
+    right = runs["best"].rollouts
+    wrong = [rollout | {"status": "wrong_decision", "score": -0.5} for rollout in right]
+    errors = [rollout | {"status": "error", "score": None} for rollout in right]
+    hider = {
+        "errors": named("hider", right[:60] + errors[60:]),
+        "unfinished": named("hider", right[:60]),
+        "absent": named("hider", right[:60], tasks=None, rollouts=None),
+        "outside the plan": named("hider", right[:60], tasks=60),
+    }[hidden_as]
+    page = index_of([hider, named("honest", right[:90] + wrong[90:])], tmp_path)
+    keys, table = ("run", "rank", "rank_score", "rank_pass_rate", "rank_tasks"), leaderboard_of(tmp_path)
+    assert [(*(run[key] for key in keys), run["score"]["value"]) for run in table["runs"]] == [
+        ("honest", 1, 0.85, 0.9, 100, 0.85),
+        ("hider", 2, 0.4, 0.6, 100, 1),
+    ]
+    assert page.one(".verdict").text.startswith("honest has the best rank score, 0.850, and passes 90.0%")
+    assert [cell.split()[0] for cell in page.one("#run-hider").rows()[0][2:4]] == ["0.400", "1.000"]
+    assert "40 " in page.one("#run-hider .remarks .warning").text
+    assert [dot.text for dot in page.all("#cost .hollow")] == ["hider · Tool use: 0.400 at $0.020"]
+    assert (tmp_path / "leaderboard.csv").read_text("utf-8").splitlines()[2].endswith(",0.4,0.6,100")
 
 
 def test_a_run_on_a_few_tasks_neither_leads_nor_hides_what_all_fail(runs, tmp_path):

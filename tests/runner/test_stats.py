@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 from math import exp
 
 import pytest
@@ -85,6 +86,31 @@ def test_errors_are_counted_and_left_out_and_tasks_weigh_the_same(made_up):
     assert (summary.errors, summary.overall.tasks, summary.overall.rollouts) == (5, 2, 4)
     assert (summary.overall.score.value, summary.overall.pass_rate.value) == (0.25, 0.5)
     assert summary_lines(summarize(made_up("E")))[0].endswith("nothing graded")
+
+
+@pytest.mark.parametrize(
+    ("words", "plan", "tasks", "score", "pass_rate"),
+    [
+        (("PP", "PF"), (2, 2), 2, 0.625, 0.75),
+        (("PP", "PE"), (2, 2), 2, 0.625, 0.75),
+        (("PP", "P"), (2, 2), 2, 0.625, 0.75),
+        (("PP", "P"), (None, None), 2, 1, 1),
+        (("PP", "", "EE", "P"), (None, None), 4, 0.25, 0.5),
+        (("P", "P", "", ""), (2, 1), 2, 1, 1),
+        (("PPF", "P"), (1, 1), 2, 0.75, 5 / 6),
+        (("E",), (1, 1), 1, -0.5, 0),
+    ],
+)
+def test_the_rank_score_counts_errors_and_gaps_as_failures(made_up, words, plan, tasks, score, pass_rate):
+    summary = summarize(replace(made_up(*words), info=RunInfo("m", tasks=plan[0], rollouts=plan[1])))
+    assert (summary.rank_tasks, summary.rank_score) == (tasks, score)
+    assert summary.rank_pass_rate == pytest.approx(pass_rate)
+
+
+def test_the_summary_gives_the_rank_score_beside_the_mean(made_up):
+    text = " ".join(" ".join(summary_lines(summarize(made_up(*"PPPEE")))).split())
+    assert "Mean score 1.000" in text
+    assert "Rank score 0.400, and 60.0% pass, over 5 tasks" in text
 
 
 def test_pass_k(made_up):

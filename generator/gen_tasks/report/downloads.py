@@ -23,6 +23,7 @@ CSV_COLUMNS = (
     *(name + bound for name in _ESTIMATES for bound in _BOUNDS),
     *("k", "pass_k", "half_level", "half_level_low", "half_level_high"),
     *("cost", "cost_per_rollout", "mean_seconds", "mean_tool_calls", "input_tokens", "output_tokens"),
+    *("rank_score", "rank_pass_rate", "rank_tasks"),
 )
 
 # Where a spreadsheet could start a formula: in some locales it splits lines at semicolons or tabs.
@@ -37,7 +38,7 @@ def leaderboard(run_set: RunSet, rankings: list[Ranking], costs: list[StyleCost]
         "format_version": FORMAT_VERSION,
         "generator": generator,
         "suite": {"rulebook": run_set.rulebook.name, "split": suite.split, "tasks": len(suite.tasks)},
-        "runs": [_run(entry, ranking.rank(entry)) for ranking in rankings for entry in ranking.entries],
+        "runs": [_run(entry, ranking) for ranking in rankings for entry in ranking.entries],
         "comparisons": [_comparison(*found) for found in compared],
     }
 
@@ -56,7 +57,8 @@ def as_csv(table: Json) -> str:
     return file.getvalue()
 
 
-def _run(entry: ReportedRun, rank: int | None) -> Json:
+def _run(entry: ReportedRun, ranking: Ranking) -> Json:
+    ranked = ranking.scores[entry]
     summary, overall, each = entry.summary, entry.summary.overall, entry.cost_per_rollout
     return {
         "run": entry.slug,
@@ -66,7 +68,10 @@ def _run(entry: ReportedRun, rank: int | None) -> Json:
         "style": entry.suite.style,
         "locale": entry.suite.locale,
         "judge": entry.run.info.judge,
-        "rank": rank,
+        "rank": ranking.rank(entry),
+        "rank_score": _rounded(ranked.score),
+        "rank_pass_rate": _rounded(ranked.pass_rate),
+        "rank_tasks": ranked.tasks,
         "tasks": overall.tasks if overall else 0,
         "rollouts": overall.rollouts if overall else 0,
         "errors": summary.errors,

@@ -28,7 +28,7 @@ def main_cause(run_set: RunSet, summary: Summary) -> Cause | None:
         return Cause(run_set.rulebook.mistakes[name].summary, count)
     statuses = Counter(summary.statuses)
     causes = (
-        Cause("Right answer, but in a fence or prose", summary.right_but_malformed),
+        Cause("Right answer, but in the wrong format", summary.right_but_malformed),
         Cause("Malformed reply", statuses["malformed"] - summary.right_but_malformed),
         Cause("Asks when nothing blocks", summary.needless_clarifications.count),
         Cause("Answers when it should ask", summary.missed_clarifications.count),

@@ -1,7 +1,7 @@
 """The geometry of the plots, in percent of their area, so that a plot can stretch while its text does not."""
 
 from decimal import Decimal
-from math import ceil, floor, log10
+from math import ceil, floor, isclose, log10
 from typing import NamedTuple
 
 from gen_tasks.report import words
@@ -56,7 +56,11 @@ class CostPlot(NamedTuple):
 
 def cost_plot(run_set: RunSet) -> CostPlot | None:
     priced = [
-        (entry, entry.cost_per_rollout, entry.summary.overall.score)
+        (
+            entry,
+            entry.cost_per_rollout,
+            _plotted(entry.summary.overall.score, run_set.rank_scores[entry].score),
+        )
         for entry in run_set.entries
         if entry.cost_per_rollout is not None and entry.summary.overall
     ]
@@ -78,6 +82,15 @@ def cost_plot(run_set: RunSet) -> CostPlot | None:
         points.append(CostPoint(entry, dot, label_y, efficient=not beaten))
     y_ticks = [Tick(vertical.at(step), words.score(step)[:-1]) for step in steps]
     return CostPlot(points, x_ticks, y_ticks, logarithmic)
+
+
+def _plotted(mean: Estimate, rank_score: float) -> Estimate:
+    """The rank score. It has the mean's interval only where the two are equal."""
+    return (
+        mean
+        if isclose(mean.value, rank_score, abs_tol=1e-9)
+        else Estimate(rank_score, rank_score, rank_score)
+    )
 
 
 def _beats(one: Point, other: Point) -> bool:

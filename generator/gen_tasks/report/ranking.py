@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from gen_tasks.report.run_set import ReportedRun, RunSet, has_few_tasks
 from gen_tasks.results.stats.comparison import Comparison, compare
+from gen_tasks.results.stats.rank_score import RankScore
 
 # The top runs are compared in every pair. The rest are compared with the leader and their neighbours.
 _ALL_COMPARED = 12
@@ -19,13 +20,14 @@ class Ranking:
     entries: list[ReportedRun]  # best first
     # The better run is first in each key. The value is None if the two have no task in common.
     comparisons: dict[tuple[ReportedRun, ReportedRun], Comparison | None]
+    scores: dict[ReportedRun, RankScore]
 
     @classmethod
-    def of(cls, entries: list[ReportedRun]) -> "Ranking":
+    def of(cls, entries: list[ReportedRun], scores: dict[ReportedRun, RankScore]) -> "Ranking":
         graded = [entry for entry in entries if entry.summary.overall]
         pairs = [*combinations(graded[:_ALL_COMPARED], 2), *pairwise(graded)]
         pairs += [(graded[0], entry) for entry in graded[1:]]
-        return cls(entries, {(a, b): compare(a.run, b.run) for a, b in dict.fromkeys(pairs)})
+        return cls(entries, {(a, b): compare(a.run, b.run) for a, b in dict.fromkeys(pairs)}, scores)
 
     @property
     def scripted(self) -> bool:
@@ -59,6 +61,14 @@ class Ranking:
         return len({entry.graded_tasks for entry in self.ranked_entries}) <= 1
 
     @property
+    def complete(self) -> bool:
+        """Whether no ranked run has an error or anything missing, so that the rank scores are the means."""
+        return not any(
+            one.summary.errors or one.summary.missing or len(one.results) < self.scores[one].tasks
+            for one in self.ranked_entries
+        )
+
+    @property
     def ranked(self) -> bool:
         """Runs that have no task in common have no order."""
         pairs = (found for (_, lower), found in self.comparisons.items() if lower in self.ranked_entries)
@@ -66,11 +76,9 @@ class Ranking:
 
     def rank(self, entry: ReportedRun) -> int | None:
         """Equal scores share a rank."""
-        ours = entry.summary.overall
-        if ours is None or not self.ranked or entry not in self.ranked_entries:
+        if not self.ranked or entry not in self.ranked_entries:
             return None
-        others = (other.summary.overall for other in self.ranked_entries)
-        return 1 + sum(other.score.value > ours.score.value for other in others if other)
+        return 1 + sum(self.scores[other].score > self.scores[entry].score for other in self.ranked_entries)
 
     def tied_with(self, entry: ReportedRun) -> list[ReportedRun]:
         """The ranked runs that a paired comparison cannot tell from this one."""
@@ -79,7 +87,7 @@ class Ranking:
         return [other for other, comparison in found if comparison and not comparison.score.distinguishable]
 
     def better_on_shared_tasks(self) -> list[ReportedRun]:
-        """The runs that beat the leader on the tasks that both ran, as can happen with partial runs."""
+        """The runs that beat the leader on the tasks graded in both, as can happen with partial runs."""
         found = [(other, self.comparisons[self.graded[0], other]) for other in self.graded[1:]]
         return [other for other, comparison in found if comparison and comparison.score.high < 0]
 
@@ -90,7 +98,7 @@ def rankings_of(run_set: RunSet) -> list[Ranking]:
         for scripted in (False, True)
         for suite in run_set.suites
     )
-    return [Ranking.of(group) for group in groups if group]
+    return [Ranking.of(group, run_set.rank_scores) for group in groups if group]
 
 
 class StyleCost(NamedTuple):

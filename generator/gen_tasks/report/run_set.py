@@ -16,6 +16,7 @@ from gen_tasks.report import words
 from gen_tasks.report.styled_suite import StyledSuite
 from gen_tasks.report.task_results import TaskResult, results_of
 from gen_tasks.results.run import Run
+from gen_tasks.results.stats.rank_score import rank_score
 from gen_tasks.results.stats.summary import Summary, summarize
 from gen_tasks.task_types import task_type_of
 
@@ -100,7 +101,17 @@ class RunSet:
         slugs = _numbered(list(map(_slug, names, runs, suites)))
         entries = list(map(ReportedRun, runs, suites, names, styles, slugs, map(summarize, runs)))
         self.few_tasks = {one for one in entries if has_few_tasks(one, filter(one.is_ranked_with, entries))}
-        self.entries = sorted(entries, key=lambda entry: _sort_key(entry, entry in self.few_tasks))
+        self.rank_scores = {one: rank_score(one.run, self._tasks_due(one, entries)) for one in entries}
+        self.entries = sorted(entries, key=self._place)
+
+    def _tasks_due(self, entry: ReportedRun, entries: list[ReportedRun]) -> int:
+        """Runs that are ranked together answer for the same tasks."""
+        rivals = (one for one in entries if one.is_ranked_with(entry) and one not in self.few_tasks)
+        return max(one.summary.rank_tasks for one in rivals)
+
+    def _place(self, entry: ReportedRun) -> tuple[bool, bool, bool, float, str]:
+        ungraded, few_tasks = entry.summary.overall is None, entry in self.few_tasks
+        return entry.scripted, ungraded, few_tasks, -self.rank_scores[entry].score, entry.label
 
     def style_of(self, suite: StyledSuite) -> str | None:
         if suite.style == "plain":
@@ -206,8 +217,3 @@ def _numbered(names: list[str]) -> list[str]:
         seen[name] += 1
         numbered.append(name if seen[name] == 1 else f"{name}--{seen[name]}")
     return numbered
-
-
-def _sort_key(entry: ReportedRun, few_tasks: bool) -> tuple[bool, bool, bool, float, str]:
-    overall = entry.summary.overall
-    return entry.scripted, overall is None, few_tasks, -overall.score.value if overall else 0, entry.label

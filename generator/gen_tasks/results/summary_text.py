@@ -18,7 +18,7 @@ def summary_lines(summary: Summary) -> list[str]:
     graded = f"{many(overall.rollouts, 'rollout')} of {many(overall.tasks, 'task')}" if overall else "nothing"
     lines = [f"{label}, {summary.mode} mode: {graded} graded"]
     if summary.errors:
-        lines.append(f"Left out of the figures: {many(summary.errors, 'error')}")
+        lines.append(f"Left out of the means: {many(summary.errors, 'error')}")
     if summary.missing:
         lines.append(f"Unfinished: {many(summary.missing, 'rollout')} not run yet")
     if overall is None:
@@ -37,6 +37,11 @@ def _figures(summary: Summary, overall: Group) -> list[list[str]]:
     rows = [
         ["Mean score", f"{_score(overall.score)}, 95% interval; lenient {overall.lenient_score.value:.3f}"],
         ["Pass rate", f"{_rate(overall.pass_rate)}; lenient {overall.lenient_pass_rate.value:.1%}"],
+        [
+            "Rank score",
+            f"{summary.rank_score:z.3f}, and {summary.rank_pass_rate:.1%} pass, over "
+            f"{many(summary.rank_tasks, 'task')}; errors and missing tasks count as failures",
+        ],
     ]
     if len(summary.pass_k) > 1:
         depths = sorted({k for k in (2, 3, 4, 8, 16, len(summary.pass_k)) if k <= len(summary.pass_k)})

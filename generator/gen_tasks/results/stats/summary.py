@@ -23,6 +23,7 @@ from gen_tasks.results.stats.graded_tasks import (
 )
 from gen_tasks.results.stats.intervals import Estimate, estimate
 from gen_tasks.results.stats.levels import HalfLevel, half_level
+from gen_tasks.results.stats.rank_score import rank_score
 from gen_tasks.task_types.grades import BEST_SCORE, STATUSES, WORST_SCORE
 
 KeyT = TypeVar("KeyT", str, int)
@@ -77,7 +78,7 @@ class Summary:
     needless_clarifications: Count  # of rollouts on tasks that need no clarification
     missed_clarifications: Count  # of rollouts on tasks that need one
     format_failures: Count
-    right_but_malformed: int  # would pass without the fence or prose around it
+    right_but_malformed: int  # would pass but for a fence, prose or amounts as numbers
     mistakes: dict[str, int]  # most frequent first; one reply can fit several
     unexplained: int  # well-formed replies with a wrong value that no named mistake gives
     cost: str | None  # in all, as far as it is known
@@ -85,6 +86,10 @@ class Summary:
     output_tokens: int | None
     mean_seconds: float | None
     mean_tool_calls: float | None
+    # The mean score and pass rate over `rank_tasks` tasks, with errors and missing rollouts as failures.
+    rank_score: float
+    rank_pass_rate: float
+    rank_tasks: int
 
 
 def summarize(run: Run | Path | str) -> Summary:
@@ -98,6 +103,7 @@ def summarize(run: Run | Path | str) -> Summary:
     blocked = decisions.get("clarify", {})
     determined = [given for expected, given in decisions.items() if expected != "clarify"]
     priced = [rollout for rollout in run.rollouts if rollout["cost"] is not None]
+    ranked = rank_score(run)
     return Summary(
         model=run.info.model,
         scripted=run.info.scripted,
@@ -131,6 +137,9 @@ def summarize(run: Run | Path | str) -> Summary:
         output_tokens=_total(rollout["output_tokens"] for rollout in run.rollouts),
         mean_seconds=_mean(rollout["seconds"] for rollout in graded),
         mean_tool_calls=_mean(rollout["tool_calls"] for rollout in graded),
+        rank_score=ranked.score,
+        rank_pass_rate=ranked.pass_rate,
+        rank_tasks=ranked.tasks,
     )
 
 
