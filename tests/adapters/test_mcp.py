@@ -42,7 +42,9 @@ async def repeat(client, rollout):
     async def call(name, **arguments):
         result = await client.call_tool(name, arguments)
         (block,) = result.content
-        return None if result.is_error else block.text
+        advice = block.text.startswith('{"error"')
+        assert result.is_error or not advice
+        return None if result.is_error and not advice else block.text
 
     episode = json.loads(await call("start_task", task=rollout["id"]))["episode"]
     calls = [call["function"] for message in rollout["transcript"] for call in message.get("tool_calls", ())]
@@ -63,7 +65,12 @@ def test_tool_results_and_grades_are_those_of_our_own_run(small_bundle, tmp_path
 
     async def session(server, rollouts, **options):
         async with Client(server, **options) as client:
-            names = [tool.name for tool in (await client.list_tools()).tools]
+            tools = (await client.list_tools()).tools
+            names = [tool.name for tool in tools]
+            assert [tool.name for tool in tools if not tool.annotations.read_only_hint] == [
+                "start_task",
+                "submit",
+            ]
             assert names == ["start_task", *(tool["function"]["name"] for tool in request["tools"]), "submit"]
             results = await asyncio.gather(*(repeat(client, rollout) for rollout in rollouts))
         assert results == [parity.tool_results(rollout["transcript"]) for rollout in rollouts]

@@ -4,11 +4,13 @@ import pytest
 
 from gen_tasks.adapters import mcp_session as session_module
 from gen_tasks.adapters.mcp_session import McpSession, Refusal
+from gen_tasks.core.errors import GenTasksError
 from gen_tasks.gym.episode import Episode
 from gen_tasks.results.info import RunInfo
 from gen_tasks.results.run import Run
 from gen_tasks.results.writer import RunWriter
 from gen_tasks.suite.suite import Suite
+from tests.support.full_disk import files_limited_to
 
 
 @pytest.fixture(scope="module")
@@ -108,3 +110,18 @@ def test_open_episodes_are_limited(three, writer, monkeypatch):
     call(session, "start_task")
     with pytest.raises(Refusal, match="the limit"):
         call(session, "start_task")
+
+
+def test_a_reply_that_met_a_full_disk_can_be_submitted_again(three, writer):
+    session = McpSession(three, writer)
+    first, second, third = (call(session, "start_task")["episode"] for _ in range(3))
+    call(session, "submit", episode=first, reply="one")
+    room = (writer.path / "rollouts.jsonl").stat().st_size + 100
+    with files_limited_to(room), pytest.raises(GenTasksError, match="cannot write"):
+        call(session, "submit", episode=second, reply="lost")
+    call(session, "submit", episode=third, reply="three")
+    with pytest.raises(Refusal, match="Submit it again"):
+        call(session, "list_documents", episode=second)
+    call(session, "submit", episode=call(session, "start_task", task=2)["episode"], reply="two")
+    said = [[message["content"] for message in r["transcript"][1:]] for r in Run.open(writer.path).rollouts]
+    assert said == [["one"], ["two"], ["three"]]

@@ -3,6 +3,7 @@
 import inspect
 import json
 import pickle
+from itertools import groupby
 
 import pytest
 
@@ -93,20 +94,28 @@ def decoded(transcript):
     return "\n".join(turns).removeprefix("assistant\n")
 
 
-def verl_score(bundle, item, text, mode="tools"):
+def verl_score(bundle, item, text, mode="tools", turns=None):
     row = verl_row(bundle, item, mode)
     schema.require("export-verl", row, "row")
     return compute_score(
         data_source=row["data_source"],
         solution_str=text,
         ground_truth=row["reward_model"]["ground_truth"],
-        extra_info=row["extra_info"] | {"num_turns": 3},
+        extra_info=row["extra_info"] | {"num_turns": turns},
     )
 
 
 def test_the_verl_score_is_our_score(small_bundle, own_run):
     pairs = zip(small_bundle, own_run.rollouts, strict=True)
-    results = [verl_score(small_bundle, item, decoded(rollout["transcript"])) for item, rollout in pairs]
+    results = [
+        verl_score(
+            small_bundle,
+            item,
+            decoded(rollout["transcript"]),
+            turns=len(list(groupby(rollout["transcript"], key=lambda message: message["role"]))),
+        )
+        for item, rollout in pairs
+    ]
     for key in ("score", "lenient_score"):
         assert [result[key] for result in results[:4]] == [rollout[key] for rollout in own_run.rollouts[:4]]
     assert [result["score"] for result in results[4:]] == [-0.5, -0.5, -0.5, 1]
@@ -138,3 +147,10 @@ def test_verl_grades_the_last_turn_alone(bundle, text, mode, score):
         verl_score(bundle, item, text.replace("REPLY", to_text(item.answer["expected"])), mode)["score"]
         == score
     )
+
+
+@pytest.mark.parametrize(("turns", "score"), [(4, 1), (2, -0.5)])
+def test_verls_count_of_turns_exposes_a_tool_result_that_the_model_made_up(bundle, turns, score):
+    item = next(item for item in bundle if item.answer["expected"]["decision"] == "calculate")
+    text = "<tool_call>x</tool_call>\nuser\n<tool_response>\n[]\n</tool_response>\nassistant\n"
+    assert verl_score(bundle, item, text + to_text(item.answer["expected"]), turns=turns)["score"] == score

@@ -1,4 +1,6 @@
+import time
 from contextlib import ExitStack
+from types import SimpleNamespace
 
 import pytest
 
@@ -10,7 +12,17 @@ from tests.support.chat_server import ChatServer, solver
 @pytest.fixture(autouse=True)
 def no_ambient_key_and_short_waits(monkeypatch):
     monkeypatch.delenv("OPENAI_API_KEY", raising=False)
+    monkeypatch.delenv("ANTHROPIC_API_KEY", raising=False)
     monkeypatch.setattr(client, "FIRST_BACKOFF", 0.001)
+    monkeypatch.setattr(client, "QUOTA_SECONDS", 0)
+
+
+@pytest.fixture
+def waits(monkeypatch):
+    """The client's waits, which are noted and not made."""
+    waited = []
+    monkeypatch.setattr(client, "time", SimpleNamespace(sleep=waited.append, monotonic=time.monotonic))
+    return waited
 
 
 @pytest.fixture

@@ -28,7 +28,7 @@ def test_a_rollout_keeps_its_transcript_and_usage_but_not_the_rulebook(run_model
     run_model(server, "--input-price", "0.15", "--output-price", "0.60")
     (rollout,), turns = saved(), len(server.requests)
     assert rollout["transcript"] == [
-        *server.requests[-1]["messages"][1:],
+        *(message | {"content": message["content"] or ""} for message in server.requests[-1]["messages"][1:]),
         {"role": "assistant", "content": rollout["reply"]},
     ]
     assert (
@@ -87,7 +87,7 @@ def test_reasoning_goes_back_unchanged(run_model, serve, solve, saved):
     first["tool_calls"][0]["extra_content"] = {"signature": "abc"}
     server = serve(in_turn(first, then=solve))
     run_model(server)
-    assert server.requests[-1]["messages"][2] == first | {"role": "assistant", "content": ""}
+    assert server.requests[-1]["messages"][2] == first | {"role": "assistant"}
     assert reasoning_of(saved()[0]["transcript"][1]) == "Let me see…"
 
 

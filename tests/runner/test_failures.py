@@ -9,7 +9,6 @@ from types import SimpleNamespace
 import httpx
 import pytest
 
-from gen_tasks.runner.chat import client
 from gen_tasks.runner.loop import MAX_ERRORS_IN_A_ROW
 from tests.support.chat_server import Response, calling, completion, failure, in_turn
 
@@ -33,13 +32,6 @@ TRANSIENT = {
 
 def timeout_for(response):
     return ("--timeout", 0.3 if response.hang or response.trickle else 60)
-
-
-@pytest.fixture
-def waits(monkeypatch):
-    waited = []
-    monkeypatch.setattr(client, "time", SimpleNamespace(sleep=waited.append, monotonic=time.monotonic))
-    return waited
 
 
 @pytest.mark.parametrize("response", TRANSIENT.values(), ids=TRANSIENT)
@@ -139,7 +131,7 @@ def test_a_content_filter_is_not_the_models_failure(run_model, serve, saved):
 
 def test_a_stopped_run_says_what_is_saved(run_model, serve):
     result = run_model(
-        serve(in_turn("{}", "{}", then=lambda _: failure(402))), "--tasks", 5, "--concurrency", 1
+        serve(in_turn("{}", "{}", then=lambda _: failure(401))), "--tasks", 5, "--concurrency", 1
     )
     assert "2 of 5 rollouts are saved" in result.stderr
 

@@ -1,10 +1,16 @@
 import json
+import signal
+import subprocess
+import sys
+import threading
 
 import pytest
 
 from gen_tasks.results.run import Run
 from gen_tasks.runner.loop import RunOptions, run_agent
-from tests.support.chat_server import failure, in_turn
+from tests.support.chat_server import Response, calling, completion, failure, in_turn
+from tests.support.full_disk import files_limited_to
+from tests.support.other_apis import Messages, Responses
 
 YES = '{"names_blocker": true, "asks_for_resolution": true, "claims_no_result": true}'
 
@@ -156,10 +162,11 @@ def test_a_misspelt_judge_can_be_mended_until_it_has_marked_something(run_model,
     assert "judge is 'j' there" in run_model(model, *options, "--judge-model", "k").stderr
 
 
-def test_a_judge_that_marks_nothing_leaves_the_folder_free(cli, bundle, write, in_spanish, serve, out):
+def test_a_judge_that_marks_nothing_can_be_replaced(cli, bundle, write, in_spanish, serve, out):
     command = ("grade", bundle.path, write(in_spanish), "--out", out)
-    assert "was not written" in cli(*command, *judged_by(serve(lambda _: failure(401)))).stderr
-    assert cli(*command, *judged_by(serve(lambda _: YES))).exit_code == 0
+    assert "Repeat the command" in cli(*command, *judged_by(serve(lambda _: failure(401)))).stderr
+    assert cli(*command, *judged_by(serve(lambda _: YES)), "--judge-model", "k").exit_code == 0
+    assert Run.open(out).info.judge == "k"
 
 
 def test_what_pythons_json_writes_is_read(cli, bundle, write, payslips, out):
@@ -176,13 +183,10 @@ def test_an_empty_reply_of_a_failed_request_is_not_a_wrong_answer(cli, bundle, w
     assert printed(cli("grade", bundle.path, file, "--json"), "status") == ["error", "malformed"]
 
 
-def test_missing_tasks_mixed_models_and_reasoning_are_pointed_out(cli, bundle, write, payslips):
-    thought = line(payslips[0], model="b")
-    thought["reply"] = f"<think>Hm.</think>{thought['reply']}"
-    result = cli("grade", bundle.path, write(line(payslips[0], model="a"), thought))
+def test_missing_tasks_and_mixed_models_are_pointed_out(cli, bundle, write, payslips):
+    result = cli("grade", bundle.path, write(line(payslips[0], model="a"), line(payslips[0], model="b")))
     assert "cover 1 of the bundle's 100 tasks" in result.stderr
     assert "name 2 models" in result.stderr
-    assert "includes reasoning" in result.stdout
 
 
 def test_an_edited_answer_is_not_graded_against(cli, bundle, out):
@@ -190,3 +194,76 @@ def test_an_edited_answer_is_not_graded_against(cli, bundle, out):
     answers = out / "bundle" / "answers.jsonl"
     answers.write_bytes(answers.read_bytes().replace(b'"R1"', b'"R8"'))
     assert "it was changed" in cli("grade", out).stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it sends SIGINT")
+def test_verdicts_outlast_ctrl_c(cli, bundle, write, in_spanish, serve, out):
+    file = write(
+        *(in_spanish | {"reply": in_spanish["reply"].replace("Falta", f"No. {n}")} for n in range(30))
+    )
+    all_waiting = threading.Barrier(9, timeout=60)
+
+    def stall_on_some(request):
+        """The first stalls too, so that all other verdicts are waiting to be printed."""
+        if 0 < int(request["messages"][1]["content"].split("No. ")[1].split()[0]) <= 20:
+            return YES
+        all_waiting.wait()
+        return Response(hang=True)
+
+    command = ("grade", bundle.path, file, "--out", out)
+    arguments = [sys.executable, "-m", "gen_tasks", *command, *judged_by(serve(stall_on_some))]
+    with subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            all_waiting.wait()
+        finally:
+            process.send_signal(signal.SIGINT)
+        assert ("Repeat the command" in process.stderr.read(), process.wait()) == (True, 130)
+    assert Run.open(out).missing == 10
+    judge = serve(lambda _: YES)
+    assert printed(cli(*command, *judged_by(judge), "--json"), "status") == ["passed"] * 30
+    assert (len(judge.requests), Run.open(out).missing) == (10, 0)
+
+
+def test_a_full_disk_leaves_a_run_that_is_unfinished_and_resumes(cli, bundle, write, payslips, out):
+    lines = [line(payslips[0], transcript=[{"role": "user", "content": "x" * 10_000}])] * 50
+    file = write(*lines)
+    with files_limited_to(200_000):
+        assert "cannot write" in cli("grade", bundle.path, file, "--out", out).stderr
+    assert 0 < Run.open(out).missing < 50
+    assert "not wholly graded" in cli("grade", out).stderr
+    assert "already holds a run" in cli("grade", bundle.path, write(*lines[1:]), "--out", out).stderr
+    assert cli("grade", bundle.path, write(*lines), "--out", out).exit_code == 0
+    assert (len(Run.open(out).rollouts), Run.open(out).missing) == (50, 0)
+
+
+def test_batch_results_are_read(cli, bundle, write, payslips, out):
+    id_, reply = line(payslips[0]).values()
+
+    def openai(body, status=200):
+        return {
+            "id": "batch_req_1",
+            "custom_id": id_,
+            "response": {"status_code": status, "body": body},
+            "error": None,
+        }
+
+    right = completion(reply).body
+    file = write(
+        openai(right),
+        openai(Responses.body(right)) | {"custom_id": f"{id_}-2"},
+        {"custom_id": f"{id_}_3", "result": {"type": "succeeded", "message": Messages.body(right)}},
+        openai(completion(reply, "length").body),
+        openai(completion(calling(("list_documents", {}))).body),
+        openai({"error": {"code": "tool_use_failed"}}, 400),
+        openai(failure(500).body, 500),
+        {"custom_id": id_, "response": None, "error": {"code": "batch_expired", "message": "Too late."}},
+        {"custom_id": id_, "result": {"type": "expired"}},
+    )
+    assert cli("grade", bundle.path, file, "--out", out).exit_code == 0
+    rollouts = Run.open(out).rollouts
+    assert [r["status"] for r in rollouts] == ["passed"] * 3 + ["limit"] * 2 + ["malformed"] + ["error"] * 3
+    assert [r["input_tokens"] for r in rollouts[:3]] == [1000] * 3
+    assert "Too late." in rollouts[7]["cause"]
+    assert printed(cli("grade", bundle.path, out / "rollouts.jsonl", "--json"), "score") == [
+        r["score"] for r in rollouts
+    ]

@@ -1,4 +1,4 @@
-"""A scripted OpenAI-compatible chat server on loopback.
+"""A scripted model server on loopback: chat completions, and through them the other two APIs.
 
     with ChatServer(solver(bundle.rulebook)) as server:
         ...  # point a client at server.url; server.requests has what it sent
@@ -9,10 +9,11 @@ A script is a function of a request's JSON. It returns a reply's text, an assist
 import json
 import sys
 import threading
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from gen_tasks.task_types.solve.prompts import read_inline
+from tests.support.other_apis import Messages, Responses, pieces
 
 USAGE = {"prompt_tokens": 1000, "completion_tokens": 100, "total_tokens": 1100}
 
@@ -64,6 +65,10 @@ def in_turn(*steps, then):
             return then(request)
 
     return script
+
+
+def turn_of(request):
+    return sum(message["role"] == "assistant" for message in request["messages"])
 
 
 def solver(rulebook, mistake=None, wrap=lambda reply: reply):
@@ -119,20 +124,38 @@ def _results(request, tool):
     return [result for result in results if "error" not in result]
 
 
-def _as_events(body):
-    """A completion as server-sent events, for a request with `stream: true`."""
-    (choice,) = body["choices"]
-    delta = dict(choice["message"])
-    if delta.get("tool_calls"):
-        delta["tool_calls"] = [{"index": index, **call} for index, call in enumerate(delta["tool_calls"])]
-    head = {"id": body["id"], "object": "chat.completion.chunk", "created": 0, "model": body["model"]}
-    chunks = [
-        head | {"choices": [{"index": 0, "delta": delta, "finish_reason": None}]},
-        head | {"choices": [{"index": 0, "delta": {}, "finish_reason": choice["finish_reason"]}]},
-        head | {"choices": [], "usage": body.get("usage")},
+class _Chat:
+    as_chat = body = staticmethod(lambda unchanged: unchanged)
+
+    @staticmethod
+    def events(body):
+        (choice,) = body["choices"]
+        message = choice["message"]
+        content, calls = message.get("content"), message.get("tool_calls") or ()
+        deltas = [{key: value for key, value in message.items() if key != "tool_calls"}]
+        if isinstance(content, str):
+            deltas = [deltas[0] | {"content": ""}, *({"content": piece} for piece in pieces(content))]
+        for index, call in enumerate(calls):
+            rest = ({"function": {"arguments": piece}} for piece in pieces(call["function"]["arguments"]))
+            parts = [call | {"function": call["function"] | {"arguments": ""}}, *rest]
+            deltas += [{"tool_calls": [{"index": index, **part}]} for part in parts]
+        head = {"id": body["id"], "object": "chat.completion.chunk", "created": 0, "model": body["model"]}
+        return [
+            *(head | {"choices": [{"index": 0, "delta": delta, "finish_reason": None}]} for delta in deltas),
+            head | {"choices": [{"index": 0, "delta": {}, "finish_reason": choice["finish_reason"]}]},
+            head | {"choices": [], "usage": body.get("usage")},
+        ]
+
+
+def _as_stream(events):
+    named = "type" in events[0]
+    lines = [
+        (f"event: {event['type']}\n" if named else "") + f"data: {json.dumps(event)}\n\n" for event in events
     ]
-    events = "".join(f"data: {json.dumps(chunk)}\n\n" for chunk in chunks) + "data: [DONE]\n\n"
-    return Response(events, headers={"Content-Type": "text/event-stream"})
+    return "".join(lines) + ("" if named else "data: [DONE]\n\n")
+
+
+_ROUTES = {"/chat/completions": _Chat, "/responses": Responses, "/messages": Messages}
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -142,15 +165,26 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.requests.append(request)
+        self.server.paths.append(self.path)
         self.server.headers.append({name.lower(): value for name, value in self.headers.items()})
-        if self.path.partition("?")[0] != "/v1/chat/completions":
+        routes = {self.server.root + route: api for route, api in _ROUTES.items()}
+        api = routes.get(self.path.partition("?")[0])
+        if api is None:
             return self._send(failure(404, "no such route"))
-        response = self.server.script(request)
+        response = self.server.script(api.as_chat(request))
         if not isinstance(response, Response):
             response = completion(response)
-        if request.get("stream") and isinstance(response.body, dict) and response.body.get("choices"):
-            response = _as_events(response.body)
+        if isinstance(response.body, dict) and response.body.get("object") == "chat.completion":
+            response = self._in_form(api, response, request.get("stream"))
         return self._send(response)
+
+    def _in_form(self, api, response, stream):
+        body = api.body(response.body)
+        sent = api.events(body) if stream else [body]
+        self.server.sent += sent
+        if stream:
+            return replace(response, body=_as_stream(sent), headers={"Content-Type": "text/event-stream"})
+        return replace(response, body=body)
 
     def _send(self, response):
         self.close_connection = response.hang or response.drop or response.trickle
@@ -183,6 +217,9 @@ class ChatServer(ThreadingHTTPServer):
         self.script = script
         self.requests = []
         self.headers = []
+        self.paths = []
+        self.sent = []  # the bodies and events of its completions
+        self.root = "/v1"
         self.closing = threading.Event()
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
 

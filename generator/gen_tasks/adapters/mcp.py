@@ -21,7 +21,12 @@ with needs("mcp"):
 def make_server(session: McpSession, warn: Callable[[str], None]) -> Server:
     """The low-level server, since the session has its own schemas and checks. `warn` reaches the operator."""
     tools = [
-        types.Tool(name=name, description=function["description"], input_schema=function["parameters"])
+        types.Tool(
+            name=name,
+            description=function["description"],
+            input_schema=function["parameters"],
+            annotations=_annotations(name),
+        )
         for name, function in session.functions.items()
     ]
 
@@ -33,13 +38,14 @@ def make_server(session: McpSession, warn: Callable[[str], None]) -> Server:
         context: ServerRequestContext, params: types.CallToolRequestParams
     ) -> types.CallToolResult:
         try:
-            text, failed = session.call(params.name, params.arguments or {}), False
+            text = session.call(params.name, params.arguments or {})
+            failed = text.startswith('{"error":')  # A bad call's advice is the same as in `gen-tasks run`.
         except Refusal as refusal:
             text, failed = str(refusal), True
         except GenTasksError as error:
             # The client must not see this message, which may quote a path or an answer.
             warn(f"error: {error}")
-            text, failed = "the server failed, and has told its operator why", True
+            text, failed = "the server failed, and has told its operator why. Try the call again", True
         return types.CallToolResult(content=[types.TextContent(type="text", text=text)], is_error=failed)
 
     return Server(
@@ -49,6 +55,12 @@ def make_server(session: McpSession, warn: Callable[[str], None]) -> Server:
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )
+
+
+def _annotations(name: str) -> types.ToolAnnotations:
+    """Without these, a client must assume that each tool can destroy things, and asks before every call."""
+    read_only = name not in ("start_task", "submit")
+    return types.ToolAnnotations(read_only_hint=read_only, destructive_hint=False, open_world_hint=False)
 
 
 def serve_stdio(server: Server) -> None:

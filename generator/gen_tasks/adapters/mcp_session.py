@@ -79,12 +79,14 @@ class McpSession:
         token = arguments.get("episode")
         if not isinstance(token, str) or token not in self._open:
             raise Refusal(f"no episode {clip(token)} is open: it has ended, or did not come from start_task")
-        if name == "submit":
+        if name == "submit" and self._open[token].episode.stopped is None:
             return self._submit(token, arguments.get("reply"))
         own = {key: value for key, value in arguments.items() if key != "episode"}
         try:
             return self._open[token].episode.call(name, own)
         except EpisodeOver as over:
+            if self._open[token].episode.stopped is None:
+                raise Refusal("your reply could not be saved. Submit it again") from None
             self._record(token)
             raise Refusal(f"{over}. Go on with start_task") from None
 
@@ -142,15 +144,20 @@ class McpSession:
         # Some clients parse an argument that looks like JSON.
         if not isinstance(reply, str | dict):
             raise Refusal("submit needs the argument 'reply': the JSON object, as text")
-        self._open[token].episode.finish(reply if isinstance(reply, str) else to_text(reply))
+        episode = self._open[token].episode
+        if episode.over:  # Its reply could not be saved, and gives way to this one.
+            episode.messages.pop()
+            episode.reply = None
+        episode.finish(reply if isinstance(reply, str) else to_text(reply))
         self._record(token)
         return to_text({"submitted": True})
 
     def _record(self, token: str) -> None:
-        (task, number), item, episode, started = self._open.pop(token)
+        (task, number), item, episode, started = self._open[token]
         seconds = time.monotonic() - started
         result = make_rollout(
             self._bundle.rulebook, item, episode, task=task, rollout=number, seconds=seconds
         )
-        self._writer.add(result)
+        self._writer.add(result)  # If the disk is full, the episode stays open.
+        del self._open[token]
         self._taken.remove((task, number))

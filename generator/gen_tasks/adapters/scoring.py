@@ -5,7 +5,7 @@ from typing import Any
 
 from gen_tasks.core.records import Task
 from gen_tasks.gym.episode import Episode
-from gen_tasks.gym.messages import normalize, split_think_block
+from gen_tasks.gym.messages import normalize, take_message
 from gen_tasks.rulebooks import AnyRulebook
 from gen_tasks.task_types.grades import COMPONENTS, Grade
 
@@ -18,7 +18,7 @@ def replay(rulebook: AnyRulebook, task: Task, messages: Iterable[Mapping[str, An
     episode = Episode(task, rulebook, "")
     for message in messages:
         if message.get("role") == "assistant" and not episode.over:
-            episode.step(split_think_block(normalize(message, episode.turns)))
+            take_message(episode, normalize(message, episode.turns))
     return episode
 
 

@@ -1,6 +1,7 @@
 """For verl: the tool class that an export's tools.yaml names, and the reward."""
 
 import re
+from itertools import islice
 from typing import Any
 
 import orjson
@@ -12,13 +13,14 @@ from gen_tasks.exports.rows import read_item
 from gen_tasks.exports.verl import SOURCE_PREFIX
 from gen_tasks.gym.episode import Episode
 from gen_tasks.gym.grader import grade_attempt
+from gen_tasks.gym.reasoning import split_reasoning
 from gen_tasks.rulebooks import BUILT_IN, get_rulebook
 
 __all__ = ["PayrollTool", "compute_score"]
 
 # Decoding drops a chat template's special tokens, and leaves the role's name on a line after a tool's result.
 _ASSISTANT_TURN = re.compile(r"(?:</tool_response>|[}\]]\"?)\s*assistant\n")
-_UNFINISHED = re.compile(r"\A\s*<think>|<tool_call>")
+_TOOL_CALL = re.compile(r'<tool_call>|\{\s*"name"\s*:')
 
 
 class PayrollTool:
@@ -59,9 +61,22 @@ def compute_score(
         raise UsageError(f"the data source {clip(data_source)} is not from `gen-tasks export --format verl`")
     rulebook = get_rulebook(data_source.removeprefix(SOURCE_PREFIX))
     item = read_item(extra_info["tools_kwargs"]["task_json"], ground_truth)
-    last_turn = _ASSISTANT_TURN.split(solution_str)[-1] if len(extra_info["tool_selection"]) else solution_str
-    # Some templates open the <think> block in the prompt, so only its end is here.
-    reply = last_turn.rpartition("</think>")[2]
-    messages = [] if _UNFINISHED.search(reply) else [{"role": "assistant", "content": reply}]
+    has_tools = len(extra_info["tool_selection"]) > 0
+    text = _last_turn(solution_str, extra_info.get("num_turns")) if has_tools else solution_str
+    messages = (
+        [] if "<tool_call>" in split_reasoning(text).reply else [{"role": "assistant", "content": text}]
+    )
     figures = metrics(grade_attempt(rulebook, item, replay(rulebook, item.task, messages)))
     return {name: figures[name] for name in ("score", *COMMON_METRICS)}
+
+
+def _last_turn(text: str, num_turns: int | None) -> str:
+    """The model can write an `assistant` line itself. One counts only after a tool call, and only as many
+    count as verl has seen. Its `num_turns` is the prompt, the model's turns and the rounds of results.
+    """
+    start = 0
+    for boundary in islice(_ASSISTANT_TURN.finditer(text), (int(num_turns) - 1) // 2 if num_turns else None):
+        if not _TOOL_CALL.search(text, start, boundary.end()):
+            break
+        start = boundary.end()
+    return text[start:]

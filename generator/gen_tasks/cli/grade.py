@@ -5,16 +5,16 @@ import click
 
 from gen_tasks.bundle.reader import Bundle
 from gen_tasks.cli import grading, options
-from gen_tasks.cli.console import print_json_text
+from gen_tasks.cli.console import print_json_text, say
 from gen_tasks.core.chat import MODES
-from gen_tasks.core.errors import UsageError
+from gen_tasks.core.errors import GenTasksError, UsageError
 from gen_tasks.core.jsontext import to_text
 from gen_tasks.results.files import INFO, ROLLOUTS, open_bundle, read_header
 from gen_tasks.results.info import RunInfo
-from gen_tasks.results.rollouts import Rollout
+from gen_tasks.results.rollouts import Rollout, is_unjudged
 from gen_tasks.results.run import Run
-from gen_tasks.results.writer import check_folder
-from gen_tasks.runner.replies import grade_replies
+from gen_tasks.runner.grading import grade_all
+from gen_tasks.runner.replies import Replies
 from gen_tasks.task_types.grades import Grade
 
 _PRINTED = ("id", "task", "rollout", *Grade.__annotations__)
@@ -23,7 +23,9 @@ _PRINTED = ("id", "task", "rollout", *Grade.__annotations__)
 @click.command("grade")
 @click.argument("source", type=options.PATH, metavar="BUNDLE|RUN")
 @click.argument("replies", type=options.PATH, required=False)
-@click.option("--out", type=options.PATH, metavar="RUN", help="Save the grades as a new run folder.")
+@click.option(
+    "--out", type=options.PATH, metavar="RUN", help="Save the grades as a run folder, new or to resume."
+)
 @click.option("--model", metavar="NAME", help="Whose replies they are.  [default: the file's name]")
 @click.option("--mode", type=click.Choice(MODES), help="How they were collected.  [default: tools]")
 @grading.judge_options
@@ -39,44 +41,47 @@ def command(
 ) -> None:
     """Grade replies, or grade a saved run afresh.
 
-    REPLIES is a JSON Lines file of {"id": ..., "reply": ...}. With a RUN folder, leave it out.
+    REPLIES is a JSON Lines file of {"id": ..., "reply": ...}, or a provider's batch results.
+    With a RUN folder, leave it out.
     """
     if replies is None and source.exists() and not (source / INFO).exists():
         raise UsageError(f"{source} is not a run folder. Give a run, or a bundle and a file of replies")
-    if out:
-        check_folder(out, resume=False)
     info, bundle = _origin(source, replies)
     bundle.verify()
     info = replace(info, model=model or info.model, mode=mode or info.mode)
-    kept: list[Rollout] = []
+    info = info.graded_now(judge_choices["judge_model"])
+
+    def show(rollout: Rollout) -> None:
+        if as_json:
+            print_json_text(to_text({key: rollout.get(key) for key in _PRINTED}))
+
     with grading.runner_notes(), grading.opened_judge(bundle.rulebook, **judge_choices) as judge:
-        graded = (
-            grade_replies(bundle, replies, judge) if replies else Run.open(source).regraded(judge).rollouts
-        )
-        for rollout in graded:
-            if as_json:
-                print_json_text(to_text({key: rollout.get(key) for key in _PRINTED}))
-            if out or not as_json or rollout["status"] == "error":
-                kept.append(rollout)
-    run = Run(info.graded_now(judge_choices["judge_model"]), bundle, kept)
-    unjudged = [r["cause"] for r in kept if r["status"] == "error" and r["reply"] is not None]
-    remedy = "Grade again once the judge works"
-    if out and unjudged and not any(rollout["verdict"] for rollout in kept):
-        remedy = f"The judge marked nothing, so {out} was not written"
-    elif out:
-        run.save(out)
-        remedy += ", with another --out"
+        ungraded = Replies(bundle, replies) if replies else Run.open(source, transcripts=False)
+        if judge and not out:
+            say("Without --out, the judge's verdicts are not kept")
+        try:
+            run = grade_all(ungraded, bundle, info, judge, out, show)
+        except KeyboardInterrupt:
+            if out:
+                say(f"The grades so far are saved in {out}. Repeat the command to resume")
+            raise
     if not as_json:
         grading.print_summary(run)
-    grading.fail_on_errors(unjudged, remedy)
+    unjudged = [rollout["cause"] for rollout in run.rollouts if is_unjudged(rollout)]
+    grading.fail_on_errors(unjudged, "Repeat the command once the judge works")
 
 
 def _origin(source: Path, replies: Path | None) -> tuple[RunInfo, Bundle]:
     if replies is None:
-        return read_header(source)
+        info, bundle = read_header(source)
+        if info.unfinished:
+            raise GenTasksError(f"{source} is not wholly graded. First repeat the command that wrote it")
+        return info, bundle
     if replies.is_dir():
         raise UsageError(f"{replies} is a folder. To grade a saved run afresh, give it alone: grade RUN")
     if replies.name == ROLLOUTS and replies.with_name(INFO).exists():
         # A scripted agent's replies keep their label.
-        return replace(read_header(replies.parent)[0], tasks=None, rollouts=None), open_bundle(source)
+        return replace(
+            read_header(replies.parent)[0], tasks=None, rollouts=None, unfinished=None
+        ), open_bundle(source)
     return RunInfo(replies.stem), open_bundle(source)

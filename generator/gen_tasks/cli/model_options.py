@@ -11,6 +11,7 @@ from gen_tasks.cli.options import combined
 from gen_tasks.core.errors import UsageError, clip
 from gen_tasks.core.records import Json
 from gen_tasks.runner.amounts import require_amount
+from gen_tasks.runner.chat.apis import APIS
 from gen_tasks.runner.chat.endpoint import Endpoint
 
 if TYPE_CHECKING:
@@ -25,11 +26,20 @@ _PYTHON_CONSTANTS = {"True": "true", "False": "false", "None": "null"}
 _COUNT = click.IntRange(1, 10**9)
 options = combined(
     click.option("--model", metavar="M", help="The model's name at the endpoint."),
+    click.option("--base-url", metavar="URL", help="The endpoint, such as http://localhost:8000/v1."),
+    click.option("--api", type=click.Choice(APIS), help="The API that it speaks.  [default: chat]"),
+    click.option("--stream", is_flag=True, default=None, help="Ask for each response as a stream."),
     click.option(
-        "--base-url", metavar="URL", help="An OpenAI-compatible endpoint, such as http://localhost:8000/v1."
+        "--api-key-env", metavar="VAR", help="Holds the key.  [default: OPENAI_API_KEY or ANTHROPIC_API_KEY]"
     ),
     click.option(
-        "--api-key-env", metavar="VAR", help="The variable that holds the key.  [default: OPENAI_API_KEY]"
+        "--api-key-header", metavar="NAME", help="Send the key in this header.  [default: Authorization]"
+    ),
+    click.option(
+        "--header",
+        multiple=True,
+        metavar="NAME=VALUE",
+        help="Another header of each request. Never saved or shown.",
     ),
     click.option("--temperature", type=float, metavar="X", help="[default: the server's]"),
     click.option("--top-p", type=float, metavar="X", help="[default: the server's]"),
@@ -45,6 +55,18 @@ options = combined(
     ),
     click.option("--output-price", callback=amount, metavar="USD", help="The same for output tokens."),
     click.option(
+        "--cached-input-price",
+        callback=amount,
+        metavar="USD",
+        help="For input read from a cache.  [default: --input-price]",
+    ),
+    click.option(
+        "--cache-write-price",
+        callback=amount,
+        metavar="USD",
+        help="For input written to it.  [default: --input-price]",
+    ),
+    click.option(
         "--timeout", type=float, metavar="SECONDS", help=f"For one response.  [default: {Endpoint.timeout:g}]"
     ),
     click.option(
@@ -59,8 +81,9 @@ def model_agent(model: str, base_url: str, api_key_env: str | None, **choices: A
     def given(*names: str) -> Json:
         return {name: choices[name] for name in names if choices[name] is not None}
 
-    prices = given("input_price", "output_price")
-    if len(prices) == 1:
+    prices = Prices(*(choices[f"{name}_price"] for name in Prices._fields))
+    priced = any(price is not None for price in prices)
+    if priced and None in prices[:2]:
         raise UsageError("give both --input-price and --output-price")
     sampling = given("temperature", "top_p", "max_tokens")
     if not all(map(isfinite, sampling.values())):
@@ -70,11 +93,26 @@ def model_agent(model: str, base_url: str, api_key_env: str | None, **choices: A
             raise UsageError(f"the request field {clip(key)} is given twice, with different values")
     return ModelAgent(
         model,
-        Endpoint(base_url, api_key_env, **given("timeout", "retries")),
+        Endpoint(
+            base_url,
+            api_key_env,
+            headers=_headers(choices["header"]),
+            **given("timeout", "retries", "api", "stream", "api_key_header"),
+        ),
         sampling,
-        prices=Prices(*prices.values()) if prices else None,
+        prices=prices if priced else None,
         max_episode_tokens=choices["max_episode_tokens"],
     )
+
+
+def _headers(options: tuple[str, ...]) -> dict[str, str]:
+    """A bad one is not quoted back, as it may hold a secret."""
+    if not all("=" in option for option in options):
+        raise UsageError("--header takes NAME=VALUE, such as X-Title=payroll")
+    headers = {name.lower(): value for name, _, value in (option.partition("=") for option in options)}
+    if len(headers) < len(options):
+        raise UsageError("--header is given twice with the same name")
+    return headers
 
 
 def _request_field(option: str) -> tuple[str, Any]:

@@ -13,12 +13,16 @@ from gen_tasks.gym.agents import Agent, RunStopped
 from gen_tasks.results.files import open_bundle
 from gen_tasks.results.info import RunInfo
 from gen_tasks.results.rollouts import Rollout, cost_of, key_of
+from gen_tasks.results.run import Run
+from gen_tasks.results.spending import Spending
 from gen_tasks.results.stats.summary import summarize
+from gen_tasks.results.turns import TURNS
 from gen_tasks.runner.loop import RunOptions, run_agent
 from gen_tasks.task_types.solve.agents import AGENTS
 
 _COUNT = click.IntRange(min=1)
 _ROLLOUTS_OF_A_MODEL = 3
+_UNSET: tuple[object, ...] = (None, ())
 
 
 @click.command("run")
@@ -34,7 +38,7 @@ _ROLLOUTS_OF_A_MODEL = 3
 @click.option("--concurrency", type=_COUNT, metavar="N", help="Requests at a time.  [default: 8]")
 @click.option("--max-turns", type=_COUNT, metavar="N", help="Of a rollout.  [default: by task]")
 @click.option("--max-tool-calls", type=_COUNT, metavar="N", help="Of a rollout.  [default: by task]")
-@click.option("--max-cost", callback=model_options.amount, metavar="USD", help="Then start no more rollouts.")
+@click.option("--max-cost", callback=model_options.amount, metavar="USD", help="Then make no more requests.")
 @grading.judge_options
 @options.as_json
 def command(bundle: Path, out: Path, agent: str | None, as_json: bool, **choices: Any) -> None:
@@ -45,7 +49,7 @@ def command(bundle: Path, out: Path, agent: str | None, as_json: bool, **choices
     judge_choices = {name: choices.pop(name) for name in list(choices) if name.startswith("judge_")}
     # Whatever is left, and is not a field of `RunOptions`, describes the model.
     model = {name: choices.pop(name) for name in choices.keys() - RunOptions.__annotations__}
-    given = [option.opts[0] for option in command.params if model.get(str(option.name)) not in (None, ())]
+    given = [option.opts[0] for option in command.params if model.get(str(option.name)) not in _UNSET]
     if agent and given:
         raise UsageError(f"{given[0]} is for a model. Leave it out with --agent")
     if not agent and not (model["model"] and model["base_url"]):
@@ -64,19 +68,34 @@ def command(bundle: Path, out: Path, agent: str | None, as_json: bool, **choices
         try:
             run = run_agent(tasks, actor, plan, out=out, on_rollout=score)
         except (KeyboardInterrupt, RunStopped):
-            if score.graded:
-                saved = f"{score.graded:,} of {total:,} rollouts"
-                say(f"{saved} are saved in {out}. Repeat the command to resume")
+            spent = Spending(out).total
+            if score.graded or spent or (out / TURNS).exists():
+                saved = f"{score.graded:,} of {total:,} rollouts are saved in {out}"
+                turns = ", with the turns of unfinished ones" if (out / TURNS).exists() else ""
+                cost = f" {_dollars(spent)} is spent in all." if spent else ""
+                say(f"{saved}{turns}.{cost} Repeat the command to resume")
             raise
     if as_json:
         print_json(asdict(summarize(run)))
     else:
         grading.print_summary(run)
-    if run.missing:
-        say(f"Stopped at --max-cost {plan.max_cost}. Repeat the command with a higher limit to go on.")
+    _say_what_is_spent(run, Spending(out).total, plan.max_cost)
     planned = (rollout for rollout in run.rollouts if run.info.plans(*key_of(rollout)))
     errors = [rollout["cause"] for rollout in planned if rollout["status"] == "error"]
     grading.fail_on_errors(errors, "Repeat the command to retry")
+
+
+def _say_what_is_spent(run: Run, spent: Decimal, cap: Decimal | None) -> None:
+    work_left = run.missing or any(rollout["status"] == "error" for rollout in run.rollouts)
+    if work_left and cap is not None and spent >= cap:
+        remedy = "Repeat the command with a higher limit to go on"
+        say(f"Stopped at --max-cost {cap}, with {_dollars(spent)} spent in all. {remedy}.")
+    elif spent > sum(map(cost_of, run.rollouts)):
+        say(f"{_dollars(spent)} is spent in all, with any judge and any attempts that were given up.")
+
+
+def _dollars(amount: Decimal) -> str:
+    return f"${amount:,.2f}" if amount >= 1 or amount == round(amount, 2) else f"${amount:.4f}"
 
 
 class _RunningScore:

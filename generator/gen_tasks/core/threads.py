@@ -1,7 +1,8 @@
 """Running jobs a few at a time, in threads that never delay the end of the process."""
 
 from collections.abc import Callable, Iterable, Iterator
-from queue import SimpleQueue
+from contextlib import suppress
+from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import TypeVar
 
@@ -26,7 +27,7 @@ def as_finished(work: Callable[[JobT], ResultT], jobs: Iterable[JobT], width: in
             outcomes.put(error)
 
     def collect() -> ResultT:
-        outcome = outcomes.get()
+        outcome = _next_of(outcomes)
         if isinstance(outcome, BaseException):
             raise outcome
         return outcome
@@ -40,6 +41,13 @@ def as_finished(work: Callable[[JobT], ResultT], jobs: Iterable[JobT], width: in
             yield collect()
     for _ in range(running):
         yield collect()
+
+
+def _next_of(queue: SimpleQueue[ResultT]) -> ResultT:
+    """On Windows, Ctrl-C does not interrupt a wait, so each wait is short."""
+    while True:
+        with suppress(Empty):
+            return queue.get(timeout=0.5)
 
 
 def in_order(work: Callable[[JobT], ResultT], jobs: Iterable[JobT], width: int) -> Iterator[ResultT]:

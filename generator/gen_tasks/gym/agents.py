@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 from gen_tasks.core.errors import GenTasksError
@@ -23,6 +24,7 @@ class Traits(NamedTuple):
     recorded_options: Mapping[str, Any] = {}  # settings that can change a result, for run.json
     recorded_endpoint: str | None = None
     broken: str | None = None  # why a judge will give no more verdicts
+    spent: Decimal = Decimal(0)  # by a judge so far
 
 
 def traits_of(actor: object) -> Traits:

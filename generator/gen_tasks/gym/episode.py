@@ -9,6 +9,7 @@ from gen_tasks.core.chat import Message, ToolCall, ToolSpec, check_mode
 from gen_tasks.core.errors import GenTasksError, UsageError
 from gen_tasks.core.jsontext import to_text
 from gen_tasks.core.records import Task
+from gen_tasks.gym.turns import TurnLog
 from gen_tasks.rulebooks import AnyRulebook
 from gen_tasks.task_types import task_type_of
 from gen_tasks.task_types.tools import Toolbox
@@ -28,6 +29,8 @@ class Usage:
     output_tokens: int | None = None  # reasoning included
     reasoning_tokens: int | None = None
     cost: Decimal | None = None
+    cached_tokens: int | None = None  # the input tokens that were read from a cache
+    cache_write_tokens: int | None = None  # and those that were written to it
 
     def add(self, other: "Usage") -> None:
         for name, amount in vars(other).items():
@@ -81,8 +84,9 @@ class Episode:
         self.turns = 0
         self.tool_calls = 0
         self.usage = Usage()
+        self.turn_log = TurnLog()
         self.reply: str | None = None
-        self.stopped: tuple[str, str] | None = None  # ("limit" or "error", the cause)
+        self.stopped: tuple[str, str] | None = None  # ("limit", "malformed" or "error", the cause)
 
     @property
     def over(self) -> bool:
@@ -129,7 +133,7 @@ class Episode:
         self.step({"role": "assistant", "content": reply})
 
     def stop(self, status: str, cause: str) -> None:
-        """End without a reply: at a `limit`, which is the model's failure, or on an `error`, which is not."""
+        """End without a reply. A `limit` or `malformed` is the model's failure, and an `error` is not."""
         if not self.over:
             self.stopped = (status, cause)
 

@@ -3,6 +3,7 @@
 from gen_tasks.core.errors import UsageError
 from gen_tasks.core.records import Item
 from gen_tasks.gym.episode import Attempt
+from gen_tasks.gym.reasoning import split_reasoning
 from gen_tasks.rulebooks import AnyRulebook
 from gen_tasks.rulebooks.reply_format import Judge
 from gen_tasks.task_types import task_type_of
@@ -12,11 +13,14 @@ NO_REPLY = "the framework ended the episode before a reply"
 
 
 def grade_reply(rulebook: AnyRulebook, item: Item, reply: str, judge: Judge | None = None) -> Grade:
-    """Grade a reply's text. Explanations get the rulebook's offline check unless a `judge` is given."""
+    """Grade a reply's text, less any reasoning. Without a `judge`, explanations get the offline check."""
     if not isinstance(reply, str):
         raise UsageError(f"a reply is the model's final text, not a {type(reply).__name__}")
     if isinstance(item, dict) or isinstance(rulebook, str):
         raise UsageError("grade a reply as grade_reply(bundle.rulebook, bundle[i], text)")
+    _, reply, fault = split_reasoning(reply)
+    if fault:
+        return _without_reply(rulebook, item, "malformed", fault)
     try:
         return task_type_of(rulebook).grade(item, reply, judge)
     except JudgeError as error:

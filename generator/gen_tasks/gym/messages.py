@@ -1,19 +1,16 @@
-"""Normalizing chat messages: content and arguments become text, and each tool call gets an id."""
+"""A model's messages in the one form that transcripts have: text, and tool calls that each have an id."""
 
-import re
 from collections.abc import Mapping
 from typing import Any, cast
 
 from gen_tasks.core.chat import Message
 from gen_tasks.core.jsontext import to_text
 from gen_tasks.core.records import Json
+from gen_tasks.gym.episode import Episode
+from gen_tasks.gym.reasoning import split_reasoning
 
-# Servers want these back exactly as they sent them: some hold signatures.
 _REASONING_KEYS = ("reasoning_content", "reasoning", "reasoning_details", "reasoning_text", "thinking")
 _KEPT_KEYS = (*_REASONING_KEYS, "thinking_blocks", "extra_content", "tool_call_id")
-_THINK_BLOCK = re.compile(r"\s*<think>(.*?)</think>\s*", re.DOTALL)
-# Some chat templates put <think> in the prompt. The line break shows that the tag is not in a JSON string.
-_THINK_TAIL = re.compile(r"(.*?)</think>[ \t\r]*\n\s*", re.DOTALL)
 
 
 def normalize(message: Mapping[str, Any], turn: int) -> Message:
@@ -29,12 +26,16 @@ def normalize(message: Mapping[str, Any], turn: int) -> Message:
     return cast(Message, result)
 
 
-def split_think_block(message: Message) -> Message:
-    """Move a leading <think> block into the reasoning, as a server with a reasoning parser would."""
-    block = _THINK_BLOCK.match(message["content"]) or _THINK_TAIL.match(message["content"])
-    if block is None or reasoning_of(message):
-        return message
-    return {**message, "content": message["content"][block.end() :], "reasoning_content": block[1].strip()}
+def take_message(episode: Episode, message: Message) -> None:
+    """Give an episode a model's message, with any reasoning split off as a server's parser would."""
+    reasoning, reply, fault = split_reasoning(message["content"], reasoning_of(message))
+    if fault and not message.get("tool_calls"):
+        episode.messages.append(message)
+        episode.stop("malformed", fault)
+    elif reasoning and not reasoning_of(message):
+        episode.step({**message, "content": reply, "reasoning_content": reasoning})
+    else:
+        episode.step({**message, "content": reply})
 
 
 def reasoning_of(message: Message) -> str:

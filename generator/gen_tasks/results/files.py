@@ -37,8 +37,9 @@ def read_header(folder: Path) -> tuple[RunInfo, Bundle]:
     path = folder / INFO
     if not path.is_file():
         raise GenTasksError(f"{folder} is not a run folder: {_why_not_a_run(folder)}")
-    first_release = {"grading_version": 1, "gen_tasks_version": FIRST_VERSION}  # It recorded neither.
-    header = first_release | read_versioned(path, "run", FORMAT_VERSION)
+    # The first release recorded neither version.
+    defaults = {"grading_version": 1, "gen_tasks_version": FIRST_VERSION, "unfinished": None}
+    header = defaults | read_versioned(path, "run", FORMAT_VERSION)
     if not (folder / BUNDLE).exists():
         raise GenTasksError(f"{folder / BUNDLE} is missing. Copy the bundle that was run to that place")
     bundle = Bundle(folder / BUNDLE)
@@ -120,6 +121,8 @@ def write_header(folder: Path, bundle: Bundle, info: RunInfo) -> None:
         "split": bundle.split,
     }
     header = {"format_version": FORMAT_VERSION, **asdict(info), "bundle": about}
+    if info.unfinished is None:
+        del header["unfinished"]
     schema.require("run", header, INFO)
     with replacing(folder / INFO) as scratch:
         scratch.write_bytes(json_file(header))

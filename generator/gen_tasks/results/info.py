@@ -7,7 +7,7 @@ from gen_tasks.core.version import VERSION
 from gen_tasks.task_types.grades import GRADING_VERSION
 
 # To resume a run, these fields and its options must be unchanged.
-_FIXED = ("model", "mode", "scripted", "judge", "grading_version")
+_FIXED = ("model", "mode", "scripted", "judge", "grading_version", "unfinished")
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,8 @@ class RunInfo:
     rollouts: int | None = None
     grading_version: int = GRADING_VERSION
     gen_tasks_version: str = VERSION
+    # Only while `grade --out` has work left: the `sha256` of its source, and how many `rollouts` that has.
+    unfinished: Json | None = None
 
     @property
     def label(self) -> str:
@@ -39,7 +41,11 @@ class RunInfo:
         return replace(self, judge=judge, grading_version=GRADING_VERSION, gen_tasks_version=VERSION)
 
     def conflict(self, saved: "RunInfo") -> str | None:
-        """Why this run cannot resume a saved one, if it cannot. The plan and the endpoint may differ."""
+        """Why this run cannot resume a saved one, if it cannot.
+
+        The plan and the endpoint may differ, and an older grading is brought up to date.
+        """
+        saved = replace(saved, grading_version=max(saved.grading_version, self.grading_version))
         ours, theirs = (one.options | {key: getattr(one, key) for key in _FIXED} for one in (self, saved))
         for key in dict.fromkeys(["model", *ours, *theirs]):
             if ours.get(key) != theirs.get(key):

@@ -1,6 +1,7 @@
 """A rollout: one graded attempt at one task, as a line of rollouts.jsonl holds it."""
 
 from decimal import Decimal
+from typing import NotRequired, cast
 
 from gen_tasks.core.chat import Message
 from gen_tasks.core.records import Item
@@ -8,8 +9,8 @@ from gen_tasks.gym.episode import Attempt
 from gen_tasks.gym.grader import grade_attempt, grade_reply
 from gen_tasks.gym.messages import normalize
 from gen_tasks.rulebooks import AnyRulebook
-from gen_tasks.rulebooks.reply_format import Judge
-from gen_tasks.task_types.grades import Grade
+from gen_tasks.rulebooks.reply_format import Judge, Verdict
+from gen_tasks.task_types.grades import Grade, JudgeError
 
 Key = tuple[int, int]  # the task's number and the rollout's
 
@@ -24,6 +25,8 @@ class Rollout(Grade):
     input_tokens: int | None
     output_tokens: int | None
     reasoning_tokens: int | None
+    cached_tokens: NotRequired[int]  # of the input tokens, if the server says
+    cache_write_tokens: NotRequired[int]
     cost: str | None  # a decimal
     transcript: list[Message]  # chat messages, less the system message that holds the rulebook
 
@@ -49,7 +52,8 @@ def make_rollout(
         for turn, message in enumerate(attempt.transcript)
     ]
     calls = sum(len(message.get("tool_calls", ())) for message in transcript)
-    return {
+    cache = {"cached_tokens": usage.cached_tokens, "cache_write_tokens": usage.cache_write_tokens}
+    result = {
         "id": item.task["id"],
         "task": task,
         "rollout": rollout,
@@ -60,9 +64,11 @@ def make_rollout(
         "input_tokens": usage.input_tokens,
         "output_tokens": usage.output_tokens,
         "reasoning_tokens": usage.reasoning_tokens,
+        **{name: count for name, count in cache.items() if count is not None},
         "cost": None if usage.cost is None else f"{usage.cost:f}",
         "transcript": transcript,
     }
+    return cast(Rollout, result)
 
 
 def _is_normal(message: Message) -> bool:
@@ -80,6 +86,22 @@ def regrade(rulebook: AnyRulebook, item: Item, rollout: Rollout, judge: Judge | 
     if rollout["reply"] is None:
         return rollout
     return {**rollout, **grade_reply(rulebook, item, rollout["reply"], judge)}
+
+
+def saved_judge(rollout: Rollout) -> Judge:
+    """Repeats the verdict that a rollout has, so that regrading pays for none twice."""
+
+    def judge(reason_code: str, text: str) -> Verdict:
+        if rollout["verdict"] is None:
+            raise JudgeError("it has not marked this explanation yet")
+        return Verdict(**rollout["verdict"])
+
+    return judge
+
+
+def is_unjudged(rollout: Rollout) -> bool:
+    """Whether the model replied, and only the judge failed."""
+    return rollout["status"] == "error" and rollout["reply"] is not None
 
 
 def cost_of(rollout: Rollout) -> Decimal:

@@ -9,6 +9,7 @@ from pathlib import Path
 from gen_tasks.bundle.tasks import Tasks
 from gen_tasks.core.chat import Message
 from gen_tasks.core.files import opened
+from gen_tasks.core.folders import publish, staged
 from gen_tasks.core.records import Answer
 from gen_tasks.core.threads import in_order
 from gen_tasks.gym.agents import traits_of
@@ -16,7 +17,7 @@ from gen_tasks.results.files import ROLLOUTS, read_header, read_rollouts, rollou
 from gen_tasks.results.info import RunInfo
 from gen_tasks.results.memory import small_answer, without_transcript
 from gen_tasks.results.rollouts import Key, Rollout, key_of, regrade
-from gen_tasks.results.writer import RunWriter
+from gen_tasks.results.writer import LOCK, RunWriter, check_folder
 from gen_tasks.rulebooks.reply_format import Judge
 
 
@@ -51,15 +52,21 @@ class Run:
 
     @property
     def missing(self) -> int:
-        """How many planned rollouts have not been tried yet."""
-        return self.info.planned - sum(self.info.plans(*key_of(rollout)) for rollout in self.rollouts)
+        """How many planned rollouts have not been tried or graded yet."""
+        untried = self.info.planned - sum(self.info.plans(*key_of(rollout)) for rollout in self.rollouts)
+        ungraded = self.info.unfinished["rollouts"] - len(self.rollouts) if self.info.unfinished else 0
+        return max(untried, ungraded)
 
     def save(self, folder: Path | str) -> "Run":
-        """Write a new run folder."""
-        with RunWriter(folder, self.bundle, self.info, resume=False) as writer:
-            for rollout in with_transcripts(self):
-                writer.add(rollout)
-        return replace(self, path=Path(folder))
+        """Write a new run folder, whole or not at all."""
+        folder = Path(folder)
+        check_folder(folder, resume=False)
+        with staged(folder) as stage:
+            with RunWriter(stage, self.bundle, self.info) as writer:
+                for rollout in with_transcripts(self):
+                    writer.add(rollout)
+            publish(stage, folder, replaces=[LOCK])
+        return replace(self, path=folder)
 
     def regraded(self, judge: Judge | None = None) -> "Run":
         """The same replies, graded afresh in memory. The model is not called."""

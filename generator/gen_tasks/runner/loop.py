@@ -16,13 +16,15 @@ from gen_tasks.core.records import Item
 from gen_tasks.core.threads import as_finished
 from gen_tasks.gym.agents import Agent, RunStopped, ScriptedAgent, run_episode, scripted_agent, traits_of
 from gen_tasks.gym.episode import Episode
-from gen_tasks.results.files import BUNDLE, read_rollouts
+from gen_tasks.results.files import BUNDLE
 from gen_tasks.results.info import RunInfo
-from gen_tasks.results.rollouts import Key, Rollout, cost_of, key_of, make_rollout, regrade
+from gen_tasks.results.rollouts import Key, Rollout, is_unjudged, key_of, make_rollout, regrade
 from gen_tasks.results.run import Run
 from gen_tasks.results.writer import RunWriter
 from gen_tasks.rulebooks.reply_format import Judge
 from gen_tasks.runner.amounts import require_amount
+from gen_tasks.runner.ledger import UNKNOWN_COST, CapReached, Ledger, RolloutLog
+from gen_tasks.runner.open_files import allow_connections
 
 MAX_CONCURRENCY = 1024
 MAX_ERRORS_IN_A_ROW = 25
@@ -38,7 +40,7 @@ class RunOptions:
     concurrency: int | None = None  # by default the agent's own `concurrency`, or else one at a time
     max_turns: int | None = None  # by default the task type sets both limits, by task
     max_tool_calls: int | None = None
-    max_cost: Decimal | None = None  # of the whole run; once it is reached, no new rollout starts
+    max_cost: Decimal | None = None  # of the whole run; once it is reached, no request is made
     judge: Judge | None = None
 
     def __post_init__(self) -> None:
@@ -77,26 +79,27 @@ def run_agent(
         )
     info = _describe(bundle, agent, options, name)
     report = on_rollout or (lambda rollout: None)
+    threads = options.concurrency or traits_of(agent).concurrency or 1
+    allow_connections(threads, servers=2 if options.judge else 1)
     if out is None:
         kept: list[Rollout] = []
-        _Loop(bundle, agent, options, info, {}).run(kept.append, report)
+        _Loop(bundle, agent, options, info, Ledger(None, options.max_cost)).run(threads, kept.append, report)
         return Run(info, bundle, sorted(kept, key=key_of))
     with RunWriter(out, bundle, info) as writer:
-        _report_saved(writer.path, info, report)
-        _Loop(bundle, agent, options, info, dict(writer.rollouts)).run(writer.add, report)
-    rollouts = [rollout | {"transcript": []} for _, rollout in sorted(writer.rollouts.items())]
-    return Run(info, Bundle(writer.path / BUNDLE), rollouts, writer.path)
+        _report_saved(writer, info, on_rollout)
+        _Loop(bundle, agent, options, info, Ledger(writer, options.max_cost)).run(threads, writer.add, report)
+    return Run(info, Bundle(writer.path / BUNDLE), sorted(writer.rollouts.values(), key=key_of), writer.path)
 
 
-def _report_saved(folder: Path, info: RunInfo, report: Callable[[Rollout], None]) -> None:
-    """Read the file after the writer has compacted it, so that each rollout comes once and in order."""
-    done = unplanned = 0
-    for saved, _ in read_rollouts(folder):
-        if not info.plans(*key_of(saved)):
+def _report_saved(writer: RunWriter, info: RunInfo, report: Callable[[Rollout], None] | None) -> None:
+    folder, done, unplanned = writer.path, 0, 0
+    for key, saved in sorted(writer.rollouts.items()):
+        if not info.plans(*key):
             unplanned += 1
         elif saved["status"] != "error":
             done += 1
-            report(saved)
+            if report:
+                report(writer.read(key))
     if done:
         _log.info(f"Resuming {folder}: {done:,} of {info.planned:,} rollouts are already done")
     if unplanned:
@@ -123,7 +126,13 @@ class _Job(NamedTuple):
     key: Key
     item: Item
     episode: Episode
-    failed: Rollout | None  # an earlier attempt that ended in an error
+    log: RolloutLog
+    unjudged: Rollout | None  # an earlier attempt in which only the judge failed
+
+    @property
+    def uncounted(self) -> Decimal:
+        """What an agent of the user's own has spent. It saves no turns, so the ledger lacks this."""
+        return max((self.episode.usage.cost or 0) - self.log.counted, Decimal(0))
 
 
 @dataclass
@@ -134,31 +143,35 @@ class _Loop:
     agent: Agent
     options: RunOptions
     info: RunInfo
-    saved: dict[Key, Rollout]  # from before a resume
-    spent: Decimal = Decimal(0)
+    ledger: Ledger
     running: dict[Key, _Job] = field(default_factory=dict)
+    judge_spent: Decimal = Decimal(0)
 
-    def run(self, keep: Callable[[Rollout], None], report: Callable[[Rollout], None]) -> None:
-        self.spent = sum(map(cost_of, self.saved.values()), Decimal(0))
-        threads = self.options.concurrency or traits_of(self.agent).concurrency or 1
+    def run(self, threads: int, keep: Callable[[Rollout], None], report: Callable[[Rollout], None]) -> None:
+        self.judge_spent = traits_of(self.options.judge).spent
         errors_in_a_row = 0
         try:
-            for rollout in as_finished(self._work, self._jobs(), threads):
+            for key, rollout in as_finished(self._work, self._jobs(), threads):
+                self._count_cost(self.running.pop(key))
+                if rollout is None:
+                    continue
                 keep(rollout)
                 report(rollout)
-                self._after_rollout(rollout)
+                self._check(rollout)
                 errors_in_a_row = errors_in_a_row + 1 if rollout["status"] == "error" else 0
                 if errors_in_a_row == MAX_ERRORS_IN_A_ROW:
                     raise RunStopped(
                         f"stopped after {errors_in_a_row} errors in a row. The last: {rollout['cause']}"
                     )
         finally:
+            self.ledger.closed = True
             for job in self.running.values():
                 job.episode.stop("error", "the run was stopped")
 
     def _jobs(self) -> Iterator[_Job]:
-        options, bundle = self.options, self.bundle
-        for key in self._keys():
+        options, bundle, writer = self.options, self.bundle, self.ledger.writer
+        saved = writer.rollouts if writer else {}
+        for key in self._keys(saved):
             if self._reached_max_cost():
                 return
             item = bundle[key[0] - 1]
@@ -170,45 +183,51 @@ class _Loop:
                 max_turns=options.max_turns,
                 max_tool_calls=options.max_tool_calls,
             )
-            self.running[key] = _Job(key, item, episode, self.saved.get(key))
+            episode.turn_log = log = RolloutLog(self.ledger, key)
+            unjudged = writer.read(key) if writer and key in saved and is_unjudged(saved[key]) else None
+            self.running[key] = _Job(key, item, episode, log, unjudged)
             yield self.running[key]
 
-    def _keys(self) -> Iterator[Key]:
+    def _keys(self, saved: dict[Key, Rollout]) -> Iterator[Key]:
         """Try every task before repeating any, so that a run cut short still covers the mix.
 
         Retries come last: tasks that always fail must not keep a resumed run from reaching the others.
         """
-        retries = sorted(key for key, saved in self.saved.items() if saved["status"] == "error")
+        retries = sorted(key for key, rollout in saved.items() if rollout["status"] == "error")
         for rollout in range(1, self.options.rollouts + 1):
             for task in range(1, (self.info.tasks or 0) + 1):
-                if (task, rollout) not in self.saved:
+                if (task, rollout) not in saved:
                     yield task, rollout
         yield from (key for key in retries if self.info.plans(*key))
 
-    def _work(self, job: _Job) -> Rollout:
+    def _work(self, job: _Job) -> tuple[Key, Rollout | None]:
+        """The rollout is None if it must wait for a higher cap."""
         rulebook, judge = self.bundle.rulebook, self.options.judge
-        if job.failed and job.failed["reply"] is not None:
-            return regrade(rulebook, job.item, job.failed, judge)  # Only the judge had failed.
-        seconds = run_episode(self.agent, job.episode)
+        if job.unjudged:
+            return job.key, regrade(rulebook, job.item, job.unjudged, judge)
+        try:
+            seconds = run_episode(self.agent, job.episode) + sum(turn["seconds"] for turn in job.log.saved)
+        except CapReached:
+            return job.key, None
         task, rollout = job.key
-        return make_rollout(
+        return job.key, make_rollout(
             rulebook, job.item, job.episode, task=task, rollout=rollout, seconds=seconds, judge=judge
         )
 
-    def _after_rollout(self, rollout: Rollout) -> None:
-        job = self.running.pop(key_of(rollout))
-        self.spent += job.episode.usage.cost or 0
+    def _count_cost(self, job: _Job) -> None:
+        before, self.judge_spent = self.judge_spent, traits_of(self.options.judge).spent
+        self.ledger.add(job.uncounted + self.judge_spent - before)
+
+    def _check(self, rollout: Rollout) -> None:
         if broken := traits_of(self.options.judge).broken:
             raise RunStopped(f"the judge failed: {broken}")
-        unpriced = rollout["cost"] is None and rollout["status"] != "error"
+        # A request that the server refuses has no cost to report.
+        unpriced = rollout["cost"] is None and rollout["reply"] is not None
         if self.options.max_cost is not None and unpriced and not isinstance(self.agent, ScriptedAgent):
-            raise RunStopped(
-                "a limit on cost cannot be kept, because a rollout's cost is unknown. "
-                "The server must report it, or report tokens for --input-price and --output-price"
-            )
+            raise RunStopped(UNKNOWN_COST)
 
     def _reached_max_cost(self) -> bool:
         if self.options.max_cost is None:
             return False
-        under_way = sum(job.episode.usage.cost or Decimal(0) for job in self.running.values())
-        return self.spent + under_way >= self.options.max_cost
+        under_way = sum(job.uncounted for job in self.running.values())
+        return self.ledger.spent + under_way >= self.options.max_cost

@@ -1,36 +1,38 @@
 """Grading replies that were collected elsewhere."""
 
+import hashlib
 import json
 import logging
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from gen_tasks.bundle.tasks import Tasks, as_tasks
 from gen_tasks.core import schema
 from gen_tasks.core.errors import GenTasksError, clip
-from gen_tasks.core.files import read_user_text, text_lines
-from gen_tasks.core.jsontext import to_text
+from gen_tasks.core.files import raw_lines, read_user_text, text_lines
 from gen_tasks.core.records import Item, Json
 from gen_tasks.core.threads import in_order
 from gen_tasks.gym.agents import traits_of
 from gen_tasks.gym.episode import Recorded, Usage
 from gen_tasks.gym.messages import normalize
-from gen_tasks.results.rollouts import Rollout, make_rollout
+from gen_tasks.results.loose_json import read_loosely
+from gen_tasks.results.rollouts import Key, Rollout, make_rollout
 from gen_tasks.rulebooks.reply_format import Judge
+from gen_tasks.runner.batches import as_reply_line, is_batch_result
 
 _STOPS = ("limit", "error")
+_TOKENS = ("input_tokens", "output_tokens", "reasoning_tokens", "cached_tokens", "cache_write_tokens")
 
 _log = logging.getLogger(__name__)
 
 
-class _ReplyLine(NamedTuple):
-    item: Item
-    task: int
-    rollout: int
-    fields: Json
+class Ungraded(NamedTuple):
+    key: Key
+    grade: Callable[[Judge | None], Rollout]  # Any thread may call it.
 
 
 def grade_replies(
@@ -40,72 +42,104 @@ def grade_replies(
 
     Every line is checked before the first is graded.
     """
-    tasks = as_tasks(bundle)
-    if isinstance(replies, Path | str):
-        located = _read(Path(replies))
-    else:
-        located = [(f"reply {number}", line) for number, line in enumerate(replies, 1)]
-    threads = traits_of(judge).concurrency or 1
-    return in_order(lambda line: _grade(tasks, line, judge), _checked(tasks, located), threads)
+    lines = Replies(as_tasks(bundle), replies)
+    return in_order(lambda line: line.grade(judge), lines, traits_of(judge).concurrency or 1)
 
 
-def _read(path: Path) -> list[tuple[str, Any]]:
-    content = read_user_text(path)
-    if content[:1000].lstrip().startswith("["):
-        raise GenTasksError(f"{path} is a JSON array. Write one object a line, as `jq -c '.[]'` does")
+class Replies:
+    """Checked replies. A file is read again for grading, so that its transcripts are never all in memory."""
+
+    def __init__(self, bundle: Tasks, replies: Path | str | Iterable[Json]) -> None:
+        self._bundle = bundle
+        self._located: Callable[[], Iterable[tuple[str, Any]]]
+        if isinstance(replies, Path | str):
+            self._located = partial(_parsed, Path(replies), _line_source(Path(replies)))
+        else:
+            self._located = [(f"reply {number}", line) for number, line in enumerate(replies, 1)].copy
+        self._count, self._hash = 0, hashlib.sha256()
+        self._numbers = self._check()
+        if not self._count and isinstance(replies, Path | str):
+            raise GenTasksError(f"{replies} holds no replies")
+        if len(self._numbers) < len(bundle):
+            _log.info(f"The replies cover {len(self._numbers):,} of the bundle's {len(bundle):,} tasks")
+
+    @property
+    def digest(self) -> str:
+        return self._hash.hexdigest()
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __iter__(self) -> Iterator[Ungraded]:
+        seen: Counter[int] = Counter()
+        for where, line in self._lines():
+            task = self._numbers.get(line["id"])
+            if task is None:
+                raise GenTasksError(f"{where}: the file has changed since it was checked")
+            seen[task] += 1
+            key = task, seen[task]
+            yield Ungraded(key, partial(_grade, self._bundle, self._bundle[task - 1], key, line))
+
+    def _lines(self) -> Iterator[tuple[str, Json]]:
+        for where, given in self._located():
+            line = as_reply_line(given) if is_batch_result(given) else given
+            schema.require("reply-line", line, where)
+            if line["reply"] is None and line.get("status") not in (*_STOPS, "malformed"):
+                raise GenTasksError(f'{where}: a null reply needs a "status" of "limit" or "error"')
+            yield where, line
+
+    def _check(self) -> dict[str, int]:
+        """Each id's task number."""
+        unfound: dict[str, str] = {}
+        models = set()
+        for where, line in self._lines():
+            self._count += 1
+            self._hash.update(repr((line["id"], line["reply"], line.get("status"))).encode())
+            unfound.setdefault(line["id"], where)
+            if isinstance(line.get("model"), str):
+                models.add(line["model"])
+        numbers = {}
+        for number, (task, _) in enumerate(self._bundle, 1):
+            if unfound.pop(task["id"], None):
+                numbers[task["id"]] = number
+            if not unfound:
+                break
+        for id_, where in unfound.items():
+            raise GenTasksError(f"{where}: the bundle has no task with the id {clip(id_)}")
+        if len(models) > 1:
+            _log.warning(
+                f"The replies name {len(models)} models, and are graded as one: {clip(sorted(models), 120)}"
+            )
+        return numbers
+
+
+def _line_source(path: Path) -> Callable[[], Iterable[str]]:
+    """A UTF-8 file is read a line at a time. A pipe, or text in another encoding, is held whole."""
+    if path.is_file() and all(map(_is_plain_utf8, raw_lines(path))):
+        return lambda: map(bytes.decode, raw_lines(path))
+    return text_lines(read_user_text(path), path).copy
+
+
+def _is_plain_utf8(line: bytes) -> bool:
+    return line.decode(errors="ignore").encode() == line and b"\0" not in line and b"\r" not in line.rstrip()
+
+
+def _parsed(path: Path, lines: Callable[[], Iterable[str]]) -> Iterator[tuple[str, Any]]:
     # Files joined with `cat` keep the byte order mark of each part.
-    lines = enumerate((line.lstrip("\ufeff").strip() for line in text_lines(content, path)), 1)
-    located = [(f"{path}:{number}", _parse(line, f"{path}:{number}")) for number, line in lines if line]
-    if not located:
-        raise GenTasksError(f"{path} holds no replies")
-    return located
+    for number, line in enumerate((line.lstrip("\ufeff").strip() for line in lines()), 1):
+        where = f"{path}:{number}"
+        if line.startswith("["):
+            raise GenTasksError(f"{where} is a JSON array. Write one object a line, as `jq -c '.[]'` does")
+        try:
+            if line:
+                yield where, read_loosely(line)
+        except json.JSONDecodeError as error:
+            raise GenTasksError(f"{where}: not valid JSON: {error.msg} (column {error.colno})") from None
+        except ValueError as error:
+            raise GenTasksError(f"{where}: not valid JSON: {error}") from None
 
 
-def _parse(text: str, where: str) -> Any:
-    try:
-        # Python writes NaN for an unknown figure, and half a surrogate pair for an emoji that was cut off.
-        value = json.loads(text, parse_constant=lambda name: None if name == "NaN" else name)
-        return json.loads(to_text(value))
-    except json.JSONDecodeError as error:
-        raise GenTasksError(f"{where}: not valid JSON: {error.msg} (column {error.colno})") from None
-    except (ValueError, RecursionError):
-        raise GenTasksError(f"{where}: not valid JSON: it is too deep, or has too long a number") from None
-
-
-def _checked(bundle: Tasks, located: list[tuple[str, Any]]) -> list[_ReplyLine]:
-    for where, line in located:
-        schema.require("reply-line", line, where)
-    found = _find(bundle, {line["id"] for _, line in located})
-    seen: Counter[str] = Counter()
-    lines = []
-    for where, line in located:
-        if line["id"] not in found:
-            raise GenTasksError(f"{where}: the bundle has no task with the id {clip(line['id'])}")
-        if line["reply"] is None and line.get("status") not in _STOPS:
-            raise GenTasksError(f'{where}: a null reply needs a "status" of "limit" or "error"')
-        seen[line["id"]] += 1
-        lines.append(_ReplyLine(*found[line["id"]], seen[line["id"]], line))
-    if len(found) < len(bundle):
-        _log.info(f"The replies cover {len(found):,} of the bundle's {len(bundle):,} tasks")
-    if len(models := {line["model"] for _, line in located if isinstance(line.get("model"), str)}) > 1:
-        _log.warning(
-            f"The replies name {len(models)} models, and are graded as one: {clip(sorted(models), 120)}"
-        )
-    return lines
-
-
-def _find(bundle: Tasks, ids: set[str]) -> dict[str, tuple[Item, int]]:
-    found = {}
-    for number, item in enumerate(bundle, 1):
-        if item.task["id"] in ids:
-            found[item.task["id"]] = item, number
-        if len(found) == len(ids):
-            break
-    return found
-
-
-def _grade(bundle: Tasks, line: _ReplyLine, judge: Judge | None) -> Rollout:
-    fields = line.fields
+def _grade(bundle: Tasks, item: Item, key: Key, fields: Json, judge: Judge | None) -> Rollout:
     transcript = [
         normalize(message, turn)
         for turn, message in enumerate(fields.get("transcript") or ())
@@ -113,14 +147,14 @@ def _grade(bundle: Tasks, line: _ReplyLine, judge: Judge | None) -> Rollout:
     ]
     # The schema lets -0.0 through, so the sign is dropped.
     cost = None if fields.get("cost") is None else Decimal(str(fields["cost"])).copy_abs()
-    stopped = not fields["reply"] and fields.get("status") in _STOPS
+    stopped = fields["reply"] is None or (not fields["reply"] and fields.get("status") in _STOPS)
     attempt = Recorded(
         None if stopped else fields["reply"],
         (fields["status"], fields.get("cause") or "no reply") if stopped else None,
         transcript,
-        Usage(fields.get("input_tokens"), fields.get("output_tokens"), fields.get("reasoning_tokens"), cost),
+        Usage(cost=cost, **{name: fields.get(name) for name in _TOKENS}),
     )
-    item, seconds = line.item, fields.get("seconds")
+    seconds = fields.get("seconds")
     return make_rollout(
-        bundle.rulebook, item, attempt, task=line.task, rollout=line.rollout, seconds=seconds, judge=judge
+        bundle.rulebook, item, attempt, task=key[0], rollout=key[1], seconds=seconds, judge=judge
     )

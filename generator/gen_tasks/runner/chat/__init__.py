@@ -1,1 +1,1 @@
-"""Models behind an OpenAI-compatible chat endpoint, as agents and as judges."""
+"""Models behind an HTTP endpoint, as agents and as judges."""

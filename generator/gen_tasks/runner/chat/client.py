@@ -1,38 +1,66 @@
-"""The HTTP client. It retries failed requests, and hides the API key in results and errors."""
+"""Getting a completion: it retries, waits and changes the request as the table of failures says."""
 
-import json
 import logging
 import random
 import time
 from collections.abc import Callable
-from typing import Any, Self
-
-import httpx
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Self
 
 from gen_tasks.core.errors import UsageError, many
 from gen_tasks.core.jsontext import to_text
 from gen_tasks.core.records import Json
 from gen_tasks.gym.agents import RunStopped
-from gen_tasks.runner.chat.completion import Completion, read_completion
-from gen_tasks.runner.chat.endpoint import DEFAULT_KEY_VARIABLE, Endpoint, hide, is_placeholder
+from gen_tasks.gym.episode import Usage
+from gen_tasks.results.loose_json import read_loosely
+from gen_tasks.runner.amounts import read_amount
+from gen_tasks.runner.chat import changes
+from gen_tasks.runner.chat.apis import APIS
+from gen_tasks.runner.chat.apis.base import Completion
+from gen_tasks.runner.chat.connections import ConnectionFailed, Connections, Received, Unreachable
+from gen_tasks.runner.chat.endpoint import Endpoint
+from gen_tasks.runner.chat.events import events_in, is_stream
 from gen_tasks.runner.chat.failures import (
-    ContextFull,
-    Rejected,
-    RequestFailed,
-    Transient,
-    Unreachable,
-    classify,
-    not_json,
+    Outcome,
+    Row,
+    Signal,
+    cause_of,
+    detail_of,
+    rows_for,
+    signal_of,
+    text_of,
 )
+from gen_tasks.runner.chat.hiding import Secrets
+from gen_tasks.runner.chat.sdks import AnthropicConnections, OpenAIConnections
+from gen_tasks.runner.chat.waits import asked_wait
 
 FIRST_BACKOFF = 0.5
 LONGEST_BACKOFF = 30.0
 LONGEST_RETRY_AFTER = 600.0
-MAX_RESPONSE_BYTES = 16 * 2**20
-_CONNECT_TIMEOUT = 10.0
+QUOTA_SECONDS = 65.0
 _NOTICEABLE_WAIT = 10.0
+_CONNECTIONS = {"chat": Connections, "responses": OpenAIConnections, "anthropic": AnthropicConnections}
+_RETRIED = (Outcome.RETRY, Outcome.RETRY_ONCE, Outcome.WAIT)
 
 _log = logging.getLogger(__name__)
+
+
+class Result(NamedTuple):
+    outcome: Outcome
+    cause: str = ""
+    completion: Completion | None = None
+    wait: float | None = None  # the seconds that the server asks for
+    unreachable: bool = False
+
+
+@dataclass
+class _Tries:
+    """One request, with what has been tried for it."""
+
+    request: Json
+    count: int = 0
+    waited: float = 0.0
+    changes: set[Row] = field(default_factory=set)
 
 
 class ChatClient:
@@ -41,116 +69,137 @@ class ChatClient:
     def __init__(self, endpoint: Endpoint) -> None:
         if not isinstance(endpoint, Endpoint):
             raise UsageError('give the endpoint as Endpoint("http://localhost:8000/v1")')
-        self.endpoint = endpoint
-        self._key = endpoint.read_key()
-        self._has_connected = False
-        self._has_completed = False
+        self.endpoint, self.api = endpoint, APIS[endpoint.api]
+        key, variable = endpoint.read_key(), endpoint.key_source
+        self._key_hint = f"from {variable}" if key else f"none was sent, as {variable} is not set"
+        self._secrets = Secrets([key, *endpoint.headers.values()])
+        self._connections = _CONNECTIONS[endpoint.api](endpoint, endpoint.all_headers(key))
+        self._changes: dict[Row, None] = {}  # those that this server has needed, in order
+        self._has_worked = False
         self._announced_until = 0.0
-        headers = {"Content-Type": "application/json", "User-Agent": "gen-tasks"}
-        if self._key:
-            headers["Authorization"] = f"Bearer {self._key}"
-        try:
-            self._url = httpx.URL(endpoint.url)
-            self._http = httpx.Client(
-                headers=headers,
-                timeout=httpx.Timeout(endpoint.timeout, connect=min(_CONNECT_TIMEOUT, endpoint.timeout)),
-                limits=httpx.Limits(max_connections=None, max_keepalive_connections=None),
-                # A proxy from the environment cannot reach this machine's own servers.
-                trust_env=not (endpoint.is_local and self._url.scheme == "http"),
-            )
-        except (httpx.InvalidURL, ImportError, OSError, ValueError) as error:
-            raise UsageError(
-                f"cannot use {endpoint.public_url} with these proxy and TLS settings: {error}"
-            ) from None
 
     def close(self) -> None:
-        self._http.close()
+        self._connections.close()
 
-    def complete(self, request: Json, abandoned: Callable[[], bool] = lambda: False) -> Completion:
-        """Raises `RequestFailed` if this request cannot succeed, and `RunStopped` if none can."""
-        tries = 0
+    def complete(
+        self, request: Json, before_try: Callable[[], None], wasted: Callable[[Usage], None]
+    ) -> Result:
+        """The last try's result. `wasted` gets the usage of the others. Raises if the run should stop."""
+        tries = _Tries(self._as_the_server_needs(request))
         while True:
-            tries += 1
-            try:
-                return self._post(request)
-            except Transient as failure:
-                time.sleep(self._pause(failure, tries))
-                if abandoned():
-                    raise
-            except Rejected as failure:
-                # If no request has worked yet, a setting is probably wrong, so stop the run.
-                if self._has_completed or isinstance(failure, ContextFull):
-                    raise
-                raise RunStopped(f"the server rejects the request. {failure}") from None
+            before_try()
+            result = self._try(tries)
+            if result.outcome is Outcome.STOP:
+                raise RunStopped(result.cause)
+            if result.outcome is Outcome.CHANGE:
+                continue
+            if result.outcome not in _RETRIED:
+                return result
+            if result.completion:
+                wasted(result.completion.usage)
+            tries.count += 1
+            pause = self._pause(result, tries)
+            if pause is None:
+                return Result(result.outcome, f"{result.cause} (after {many(tries.count, 'try', 'tries')})")
+            tries.waited += pause
+            time.sleep(pause)
 
-    def _pause(self, failure: Transient, tries: int) -> float:
-        """How long to wait before the next try. Raises if there should be none."""
-        exhausted = tries > self.endpoint.retries
-        if isinstance(failure, Unreachable) and (exhausted or not self._has_connected):
-            raise RunStopped(f"cannot reach {self.endpoint.public_url}: {failure}") from None
-        if exhausted:
-            raise RequestFailed(f"{failure} (after {many(tries, 'try', 'tries')})") from None
-        if failure.wait is None:
-            # The jitter keeps concurrent rollouts from all coming back at once.
-            return min(FIRST_BACKOFF * 2.0 ** (tries - 1), LONGEST_BACKOFF) * random.uniform(1, 1.5)
-        if failure.wait > LONGEST_RETRY_AFTER:
-            raise RunStopped(
-                f"the server asks for a wait of {failure.wait:,.0f} seconds. {failure}"
-            ) from None
-        self._announce(failure.wait)
-        return failure.wait
+    def _as_the_server_needs(self, request: Json) -> Json:
+        if self.endpoint.stream or self.api.always_streams:
+            request = changes.streamed(request, self.endpoint.api) or request
+        for row in list(self._changes):
+            # How many tokens fit depends on the conversation.
+            if row.change and row.change is not changes.with_fewer_tokens:
+                request = row.change(request, self.endpoint.api, "") or request
+        return request
 
-    def _announce(self, wait: float) -> None:
+    def _try(self, tries: _Tries) -> Result:
+        content = to_text(tries.request).encode()
+        try:
+            received = self._connections.exchange(tries.request, content)
+        except ConnectionFailed as error:
+            cause = self._secrets.hide_in_error(str(error))
+            return Result(Outcome.RETRY, cause, unreachable=isinstance(error, Unreachable))
+        body = self._body(received.text)
+        completion = None
+        if not 200 <= received.status < 300:
+            signal = Signal(received.status, body)
+        elif isinstance(body, dict):
+            completion = self.api.read(self._secrets.hide_in_reply(body, content))
+            if completion.usage.cost is None:
+                completion.usage.cost = read_amount(received.headers.get("x-litellm-response-cost"))
+            signal = signal_of(completion)
+        elif not self._has_worked and received.text.lstrip().startswith("<"):
+            page = detail_of(self._secrets.hide_in_error(body))
+            return Result(
+                Outcome.STOP, f"the server answers with a web page, not JSON; check the base URL. {page}"
+            )
+        else:
+            return Result(Outcome.RETRY, "the response is cut off, or is not a JSON object")
+        return self._decide(signal, received, tries)._replace(completion=completion)
+
+    def _body(self, text: str) -> Any:
+        """A response's JSON, or else its text."""
+        try:
+            return (self.api.assemble(events_in(text)) or text) if is_stream(text) else read_loosely(text)
+        except ValueError:
+            return text
+
+    def _decide(self, signal: Signal, received: Received, tries: _Tries) -> Result:
+        wait = asked_wait(received.headers, text_of(signal.error)) if signal.status else None
+        signal = signal._replace(api=self.endpoint.api, has_worked=self._has_worked, wait=wait)
+        row = next(row for row in rows_for(signal) if not row.change or self._apply(row, signal, tries))
+        if row.outcome in (Outcome.ACCEPT, Outcome.LIMIT, Outcome.MALFORMED):
+            self._has_worked = True
+        if row.outcome is Outcome.ACCEPT:
+            return Result(row.outcome)
+        hide = self._secrets.hide_in_error
+        # A query can hold a token.
+        location = detail_of(
+            hide(received.headers.get("location", "")).partition("?")[0] or "another address"
+        )
+        shown = signal._replace(error=hide(signal.error))
+        return Result(row.outcome, cause_of(row, shown, self._key_hint, location), wait=wait)
+
+    def _apply(self, row: Row, signal: Signal, tries: _Tries) -> bool:
+        """Make a row's change, if it has one to make. Two changes must not undo each other for ever."""
+        repeated = row in tries.changes and row.change is not changes.with_fewer_tokens
+        changed = (
+            row.change(tries.request, signal.api, text_of(signal.error))
+            if row.change and not repeated
+            else None
+        )
+        if changed is None:
+            return False
+        tries.request = changed
+        tries.changes.add(row)
+        if row not in self._changes:
+            self._changes[row] = None
+            _log.info(row.cause)
+        return True
+
+    def _pause(self, result: Result, tries: _Tries) -> float | None:
+        """How long to wait before the next try, or None if there should be none."""
+        retries = self.endpoint.retries
+        exhausted = tries.count > (min(retries, 1) if result.outcome is Outcome.RETRY_ONCE else retries)
+        if result.unreachable and (exhausted or not self._connections.has_connected):
+            raise RunStopped(f"cannot reach {self.endpoint.public_url}: {result.cause}")
+        if exhausted and not (retries and result.outcome is Outcome.WAIT and tries.waited < QUOTA_SECONDS):
+            return None
+        if result.wait is not None and result.wait > LONGEST_RETRY_AFTER:
+            raise RunStopped(f"the server asks for a wait of {result.wait:,.0f} seconds. {result.cause}")
+        # The jitter keeps concurrent rollouts from all coming back at once.
+        backoff = min(FIRST_BACKOFF * 2.0 ** (tries.count - 1), LONGEST_BACKOFF) * random.uniform(1, 1.5)
+        pause = max(result.wait or 0, backoff)
+        self._announce(pause, "as the server asks" if pause == result.wait else f"after {result.cause}")
+        return pause
+
+    def _announce(self, wait: float, why: str) -> None:
         """Log a long wait, which would look like a hang. Concurrent requests share one message."""
         now = time.monotonic()
         if wait >= _NOTICEABLE_WAIT and now >= self._announced_until:
             self._announced_until = now + wait
-            _log.info(f"Waiting {wait:,.0f} seconds, as the server asks")
-
-    def _post(self, request: Json) -> Completion:
-        response, text = self._exchange(to_text(request).encode())
-        try:
-            body: Any = json.loads(text, parse_constant=lambda name: None)
-            hidden = hide(self._key, body)
-        except (ValueError, RecursionError):
-            body = hidden = hide(self._key, text)
-        if response.is_success and not isinstance(body, dict):
-            raise not_json(hidden, self._has_completed)
-        if response.is_success and (body.get("choices") or not body.get("error")):
-            completion = read_completion(body if is_placeholder(self._key) else hidden, response.headers)
-            self._has_completed = True
-            return completion
-        headers = {**response.headers, "location": hide(self._key, response.headers.get("location", ""))}
-        variable = self.endpoint.key_variable or DEFAULT_KEY_VARIABLE
-        hint = f"from {variable}" if self._key else f"none was sent, as {variable} is not set"
-        raise classify(_status(response, body), hidden, headers, hint)
-
-    def _exchange(self, content: bytes) -> tuple[httpx.Response, str]:
-        late = Transient(f"timed out: no whole response within {self.endpoint.timeout:g} s")
-        deadline = time.monotonic() + self.endpoint.timeout
-        received = bytearray()
-        try:
-            with self._http.stream("POST", self._url, content=content) as response:
-                self._has_connected = True
-                # httpx times each read, so a server that trickles bytes would never time out.
-                for chunk in response.iter_bytes():
-                    received += chunk
-                    if time.monotonic() > deadline:
-                        raise late
-                    if len(received) > MAX_RESPONSE_BYTES:
-                        raise RequestFailed(
-                            f"the response is over the limit of {MAX_RESPONSE_BYTES >> 20} MiB"
-                        )
-        except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError, UnicodeError) as error:
-            raise Unreachable(self._cause(error)) from None
-        except httpx.TimeoutException:
-            raise late from None
-        except httpx.HTTPError as error:
-            raise Transient(f"the connection failed: {self._cause(error)}") from None
-        return response, received.decode("utf-8-sig", errors="replace")
-
-    def _cause(self, error: Exception) -> str:
-        return str(hide(self._key, str(error) or type(error).__name__))
+            _log.info(f"Waiting {wait:,.0f} seconds, {why}")
 
 
 class ChatModel:
@@ -167,10 +216,3 @@ class ChatModel:
 
     def __exit__(self, *_: object) -> None:
         self._client.close()
-
-
-def _status(response: httpx.Response, body: Any) -> int:
-    """Gateways answer 200 at once, and put a later failure's real status in the body."""
-    error = body.get("error") if response.is_success else None
-    code = error.get("code") if isinstance(error, dict) else None
-    return code if type(code) is int and 400 <= code < 600 else response.status_code

@@ -1,14 +1,20 @@
 """A chat model as the judge of explanations."""
 
-from gen_tasks.core.errors import clip
+from decimal import Decimal
+from threading import Lock
+
+from gen_tasks.core.errors import GenTasksError, clip
 from gen_tasks.core.jsontext import to_text
 from gen_tasks.gym.agents import RunStopped
-from gen_tasks.gym.messages import normalize, split_think_block
+from gen_tasks.gym.episode import Usage
+from gen_tasks.gym.messages import normalize
+from gen_tasks.gym.reasoning import split_reasoning
 from gen_tasks.rulebooks import AnyRulebook
 from gen_tasks.rulebooks.reply_format import Verdict
+from gen_tasks.runner.chat.apis.base import History
 from gen_tasks.runner.chat.client import ChatModel
 from gen_tasks.runner.chat.endpoint import Endpoint
-from gen_tasks.runner.chat.failures import RequestFailed
+from gen_tasks.runner.chat.failures import Outcome
 from gen_tasks.task_types.grades import JudgeError
 from gen_tasks.task_types.replies import only_object
 
@@ -32,6 +38,8 @@ class ModelJudge(ChatModel):
     def __init__(self, model: str, endpoint: Endpoint, rulebook: AnyRulebook) -> None:
         super().__init__(model, endpoint)
         self.broken: str | None = None
+        self.spent = Decimal(0)  # as far as its server reports a cost
+        self._mutex = Lock()
         self._reasons = rulebook.reasons
         self._verdicts: dict[tuple[str, str], Verdict] = {}
 
@@ -45,15 +53,30 @@ class ModelJudge(ChatModel):
         if self.broken:
             raise JudgeError(self.broken)
         question = to_text({"blocker": f"{reason_code}: {self._reasons[reason_code]}", "explanation": text})
-        messages = [{"role": "system", "content": _INSTRUCTIONS}, {"role": "user", "content": question}]
+        history: History = [
+            ({"role": "system", "content": _INSTRUCTIONS}, None),
+            ({"role": "user", "content": question}, None),
+        ]
+        request = {"model": self.name, **self._client.api.request(history, [], {}, "judge")}
         try:
-            completion = self._client.complete({"model": self.name, "messages": messages})
+            result = self._client.complete(request, lambda: None, self._count)
         except RunStopped as error:
             self.broken = str(error)
             raise JudgeError(self.broken) from None
-        except RequestFailed as error:
+        except GenTasksError as error:
             raise JudgeError(str(error)) from None
-        return split_think_block(normalize(completion.message, 0))["content"]
+        if result.completion:
+            self._count(result.completion.usage)
+        if result.outcome is not Outcome.ACCEPT or not (result.completion and result.completion.message):
+            raise JudgeError(result.cause or "its answer is empty")
+        _, answer, fault = split_reasoning(normalize(result.completion.message, 0)["content"])
+        if fault:
+            raise JudgeError(fault)
+        return answer
+
+    def _count(self, usage: Usage) -> None:
+        with self._mutex:
+            self.spent += usage.cost or 0
 
 
 def _read_verdict(answer: str) -> Verdict:
