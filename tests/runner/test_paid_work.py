@@ -77,9 +77,10 @@ def test_a_cap_is_passed_by_at_most_the_requests_in_flight(run_model, serve, sav
     assert ([rollout["cost"] for rollout in saved()], len(server.requests)) == (["1.50"] * 4, 120)
 
 
-def test_a_cap_without_a_known_cost_stops_at_the_first_turn(run_model, serve, solve):
-    server = serve(solve)
-    result = run_model(server, "--max-cost", 1)
+@pytest.mark.parametrize("response", [calling(("list_documents", {})), completion("{", "length")])
+def test_a_cap_without_a_known_cost_stops_at_the_first_turn(run_model, serve, response):
+    server = serve(lambda _: response)
+    result = run_model(server, "--max-cost", 1, "--tasks", 5, "--concurrency", 1)
     assert (result.exit_code, len(server.requests), "--input-price" in result.stderr) == (1, 1, True)
 
 

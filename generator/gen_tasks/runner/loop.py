@@ -222,7 +222,8 @@ class _Loop:
         if broken := traits_of(self.options.judge).broken:
             raise RunStopped(f"the judge failed: {broken}")
         # A request that the server refuses has no cost to report.
-        unpriced = rollout["cost"] is None and rollout["reply"] is not None
+        answered = any(message["role"] == "assistant" for message in rollout["transcript"])
+        unpriced = rollout["cost"] is None and answered and rollout["status"] != "error"
         if self.options.max_cost is not None and unpriced and not isinstance(self.agent, ScriptedAgent):
             raise RunStopped(UNKNOWN_COST)
 

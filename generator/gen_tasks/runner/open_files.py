@@ -4,7 +4,7 @@ import sys
 
 from gen_tasks.core.errors import UsageError
 
-_OTHER_FILES = 64
+_OTHER_FILES = 32
 
 
 def allow_connections(concurrency: int, servers: int) -> None:
