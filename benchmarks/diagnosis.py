@@ -16,10 +16,18 @@ from gen_tasks.rulebooks.annual.letters import Amendment
 
 def wrong_replies(rulebook: AnyRulebook, item: Item) -> Iterator[tuple[str, Any]]:
     case = rulebook.read(item.task)
-    yield "a named mistake", rulebook.solve(case, item.answer["exposes"][0])
-    amendment = [letter.ref for letter in case.letters if isinstance(letter, Amendment)][-1:]
+    for mistake in ("contract-salary", *item.answer["exposes"][:1]):
+        if (answer := rulebook.solve(case, mistake)) != item.answer["expected"]:
+            yield "a named mistake", answer
+    same_start = defaultdict(list)
+    for letter in case.letters:
+        if isinstance(letter, Amendment) and letter.start:
+            same_start[letter.employee, letter.start].append(letter.ref)
+    rivals = max(same_start.values(), key=len)  # A false conflict between these is the hardest to rule out.
     for reason in rulebook.reasons:
-        yield "another blocker", clarification(reason, amendment, [])
+        yield f"a false {reason}", clarification(reason, rivals, [])
+    if "documents" in (right := item.answer["expected"]):
+        yield "the right blocker, with a wrong month", {**right, "months": ["2026-01"]}
     slip: Any = rulebook.solve(case, "ignore-blockers")
     [*slip["employees"].values()][-1]["closing"]["overpayment"] = "0.07"
     yield "payslips, with the last value wrong", slip

@@ -17,7 +17,7 @@ from gen_tasks.rulebooks.annual.oracle.replay import Oracle, Outcome, outcome, v
 def oracle_and_views(case: Case, mistake: str) -> tuple[Oracle, list[RunView]]:
     misread, view, oracle = METHODS[mistake]
     read = misread(case) if misread else case
-    if view is None:
+    if view is None or (view is RunView and read is case):
         return oracle(read), views_of(case)
     views = [view(read, run) for run in read.runs]
     # Signing limits are most of the work on a large case, and few mistakes can change them.

@@ -69,7 +69,7 @@ class BlockerRules:
             if self.case.contracts[employee].monthly_hours is not None:
                 # A month that an earlier run paid had its timesheet then, and so has one still.
                 needed = {payslip.month for payslip in payslips if self.needs_timesheet(payslip)}
-                yield from {*needed, view.month} - view.employment(employee).timesheets.keys()
+                yield from {*needed, view.month} - view.timesheets(employee).keys()
 
     def needs_timesheet(self, payslip: Payslip) -> bool:
         return payslip.lines.overtime != 0
@@ -103,7 +103,7 @@ class BlockerRules:
                     yield sheet.ref
 
     def checked_timesheets(self, view: RunView, employee: str) -> Iterable[Timesheet]:
-        return view.employment(employee).timesheets.values()
+        return view.timesheets(employee).values()
 
     def has_hours_after(self, sheet: Timesheet, last: int) -> bool:
         return any(day > last for day, _ in sheet.hours)

@@ -39,7 +39,6 @@ class Earnings(NamedTuple):
 class Employment(NamedTuple):
     last_day: int
     paid_periods: list[tuple[int, int]]
-    timesheets: dict[int, Timesheet]  # in force, by month
     awards: list[Bonus | Pool]  # effective
 
 
@@ -50,6 +49,7 @@ class RunView(SalaryRules):
         super().__init__(case, run)
         self.week = DAYS_A_WEEK[case.policy.day_count]
         self._employments: dict[str, Employment] = {}
+        self._timesheets: dict[str, dict[int, Timesheet]] = {}
         self._earnings: dict[tuple[str, int], Earnings] = {}
 
     def earlier_months(self, employee: str) -> range:
@@ -63,7 +63,6 @@ class RunView(SalaryRules):
             self._employments[employee] = Employment(
                 last_day=last,
                 paid_periods=self.paid_periods(first, last, standing(Leave, employee)),
-                timesheets=self.in_force(standing(Timesheet, employee)),
                 awards=[award for award in awards if self.within_limit(award)],
             )
         return self._employments[employee]
@@ -74,7 +73,7 @@ class RunView(SalaryRules):
         first, last, employment = first_day(month), last_day(month), self.employment(employee)
         spans, counted = self.paid_spans(employee, first, last), count_days(first, last, self.week)
         base_pay = self.round(sum([days * salary for days, salary in spans]), counted)
-        sheet = employment.timesheets.get(month)
+        sheet = self.timesheets(employee).get(month)
         entries = [self.entry(employee, day, hours) for day, hours in sheet.hours] if sheet else []
         overtime = sum(map(self.entry_pay, entries))
         awards = [self.award(employee, letter) for letter in employment.awards if letter.month == month]
@@ -104,6 +103,12 @@ class RunView(SalaryRules):
         return [(self.paid_days(employee, begins, ends), salary) for begins, ends, salary in spans]
 
     # A7
+
+    def timesheets(self, employee: str) -> dict[int, Timesheet]:
+        """Those in force, by month."""
+        if employee not in self._timesheets:
+            self._timesheets[employee] = self.in_force(self.standing(Timesheet, employee))
+        return self._timesheets[employee]
 
     def in_force(self, sheets: list[Timesheet]) -> dict[int, Timesheet]:
         return {sheet.month: sheet for sheet in sheets}

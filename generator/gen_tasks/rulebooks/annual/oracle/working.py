@@ -80,7 +80,7 @@ def _verdict(letter: Letter, view: RunView) -> Step | None:
     if isinstance(read, (kinds.Bonus, kinds.Pool, kinds.NetBonus)) and not view.within_limit(read):
         return _over_limit(read, read.amount, view.limit_for(read, BONUS))
     if isinstance(read, Timesheet):
-        latest = view.employment(read.employee).timesheets[read.month].ref
+        latest = view.timesheets(read.employee)[read.month].ref
         return None if latest == ref else Step("A7", f"{ref} is replaced by {latest}.")
     changed = [term for term, value in vars(read).items() if value != getattr(letter, term)]
     return Step("A3", f"{ref} is read with its {' and '.join(changed)} corrected.") if changed else None
