@@ -1,9 +1,11 @@
 """The files of a run folder: run.json, rollouts.jsonl, and a copy of the bundle."""
 
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, fields
 from functools import cache
+from io import BufferedReader
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +16,7 @@ from gen_tasks.bundle.reader import Bundle
 from gen_tasks.bundle.tasks import Tasks
 from gen_tasks.core import schema
 from gen_tasks.core.errors import GenTasksError
-from gen_tasks.core.files import file_errors, json_file
+from gen_tasks.core.files import file_errors, json_file, opened
 from gen_tasks.core.version import FIRST_VERSION
 from gen_tasks.core.versioned import read_versioned
 from gen_tasks.results.info import RunInfo
@@ -35,8 +37,9 @@ def read_header(folder: Path) -> tuple[RunInfo, Bundle]:
     path = folder / INFO
     if not path.is_file():
         raise GenTasksError(f"{folder} is not a run folder: {_why_not_a_run(folder)}")
-    first_release = {"grading_version": 1, "gen_tasks_version": FIRST_VERSION}  # It recorded neither.
-    header = first_release | read_versioned(path, "run", FORMAT_VERSION)
+    # The first release recorded neither version.
+    defaults = {"grading_version": 1, "gen_tasks_version": FIRST_VERSION, "unfinished": None}
+    header = defaults | read_versioned(path, "run", FORMAT_VERSION)
     if not (folder / BUNDLE).exists():
         raise GenTasksError(f"{folder / BUNDLE} is missing. Copy the bundle that was run to that place")
     bundle = Bundle(folder / BUNDLE)
@@ -71,9 +74,21 @@ def read_rollouts(folder: Path, bundle: Tasks | None = None) -> Iterator[tuple[R
 
     If `bundle` is given, each line must be about one of its tasks.
     """
-    path = folder / ROLLOUTS
+    with opened(folder / ROLLOUTS) as file:
+        yield from rollouts_in(file, bundle)
+
+
+def rollout_at(file: BufferedReader, offset: int) -> Rollout:
+    """A line that `rollouts_in` has checked."""
+    file.seek(offset)
+    rollout: Rollout = orjson.loads(file.readline().removeprefix(BOM_UTF8))
+    return rollout
+
+
+def rollouts_in(file: BufferedReader, bundle: Tasks | None = None) -> Iterator[tuple[Rollout, ByteRange]]:
+    path = Path(file.name)
     id_of = cache(lambda task: bundle[task - 1].task["id"] if bundle and task <= len(bundle) else None)
-    with file_errors("read", path), path.open("rb") as file:
+    with file_errors("read", path):
         offset = 0
         for number, line in enumerate(file, 1):
             offset += len(line)
@@ -106,6 +121,8 @@ def write_header(folder: Path, bundle: Bundle, info: RunInfo) -> None:
         "split": bundle.split,
     }
     header = {"format_version": FORMAT_VERSION, **asdict(info), "bundle": about}
+    if info.unfinished is None:
+        del header["unfinished"]
     schema.require("run", header, INFO)
     with replacing(folder / INFO) as scratch:
         scratch.write_bytes(json_file(header))

@@ -23,12 +23,15 @@ from gen_tasks.results.stats.graded_tasks import (
 )
 from gen_tasks.results.stats.intervals import Estimate, estimate
 from gen_tasks.results.stats.levels import HalfLevel, half_level
+from gen_tasks.results.stats.rank_score import rank_score
 from gen_tasks.task_types.grades import BEST_SCORE, STATUSES, WORST_SCORE
 
 KeyT = TypeVar("KeyT", str, int)
 
 _TOP_CAUSES = 3
-_PLACE = re.compile(r": line \d+ column \d+ \(char \d+\)")  # differs from reply to reply
+# What differs between replies with one fault: its place in the text, or the field and the value given.
+_PLACE = re.compile(r": line \d+ column \d+ \(char \d+\)")
+_BAD_VALUE = re.compile(r"^\S+: (expected .+?), not .*", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -75,7 +78,7 @@ class Summary:
     needless_clarifications: Count  # of rollouts on tasks that need no clarification
     missed_clarifications: Count  # of rollouts on tasks that need one
     format_failures: Count
-    right_but_malformed: int  # would pass without the fence or prose around it
+    right_but_malformed: int  # would pass but for a fence, prose or amounts as numbers
     mistakes: dict[str, int]  # most frequent first; one reply can fit several
     unexplained: int  # well-formed replies with a wrong value that no named mistake gives
     cost: str | None  # in all, as far as it is known
@@ -83,6 +86,10 @@ class Summary:
     output_tokens: int | None
     mean_seconds: float | None
     mean_tool_calls: float | None
+    # The mean score and pass rate over `rank_tasks` tasks, with errors and missing rollouts as failures.
+    rank_score: float
+    rank_pass_rate: float
+    rank_tasks: int
 
 
 def summarize(run: Run | Path | str) -> Summary:
@@ -96,6 +103,7 @@ def summarize(run: Run | Path | str) -> Summary:
     blocked = decisions.get("clarify", {})
     determined = [given for expected, given in decisions.items() if expected != "clarify"]
     priced = [rollout for rollout in run.rollouts if rollout["cost"] is not None]
+    ranked = rank_score(run)
     return Summary(
         model=run.info.model,
         scripted=run.info.scripted,
@@ -129,6 +137,9 @@ def summarize(run: Run | Path | str) -> Summary:
         output_tokens=_total(rollout["output_tokens"] for rollout in run.rollouts),
         mean_seconds=_mean(rollout["seconds"] for rollout in graded),
         mean_tool_calls=_mean(rollout["tool_calls"] for rollout in graded),
+        rank_score=ranked.score,
+        rank_pass_rate=ranked.pass_rate,
+        rank_tasks=ranked.tasks,
     )
 
 
@@ -188,7 +199,7 @@ def _causes(rollouts: list[Rollout]) -> dict[str, dict[str, int]]:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for rollout in rollouts:
         if rollout["cause"]:
-            counts[rollout["status"]][_PLACE.sub("", rollout["cause"])] += 1
+            counts[rollout["status"]][_BAD_VALUE.sub(r"\1", _PLACE.sub("", rollout["cause"]))] += 1
     return {status: dict(counts[status].most_common(_TOP_CAUSES)) for status in STATUSES if status in counts}
 
 
