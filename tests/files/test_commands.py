@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from gen_tasks import Bundle, GenTasksError, Suite, TaskStream, grade_reply, regenerate, summarize
+from gen_tasks import Bundle, GenTasksError, Suite, TaskStream, grade_reply, regenerate, run_agent, summarize, write_report
 from gen_tasks.adapters.trl import payroll_environment, payroll_reward
 from gen_tasks.adapters.verl import compute_score
 from gen_tasks.core import schema
@@ -118,6 +118,22 @@ def test_running_diagnosing_and_reporting(run):
     run(f"report {' '.join(map(str, Path('runs').iterdir()))} --out site")
     assert "does not multiply by" in Path("site/failures.html").read_text(encoding="utf-8")
     assert [page for page in Path("site").rglob("*.*") if PAYROLL.search(page.read_text("utf-8"))] == []
+
+
+def test_a_slip_at_an_edge_is_not_reported_as_ignoring_the_whole_rule(expenses):
+    """Both fit every wrong reply, but the agent passes the tasks that are there to catch the second."""
+    mistakes = summarize(run_agent(expenses, "mistake:NOT_APPROVED:total-edge-higher")).mistakes
+    assert mistakes["NOT_APPROVED:ignored"] == mistakes["NOT_APPROVED:total-edge-higher"]
+    assert next(iter(mistakes)) == "NOT_APPROVED:total-edge-higher"
+
+
+def test_the_report_links_clauses_of_any_name(cli):
+    text = edited(SMALL, "  F1:", '  "Fee <b> rule":')
+    run = run_agent(Suite(1, 10, rulebook=saved(text)), "always-calculate")
+    write_report([run], "site")
+    assert '<h3 id="clause-1">Fee &lt;b&gt; rule</h3>' in Path("site/rules.html").read_text("utf-8")
+    pages = "".join(page.read_text("utf-8") for page in Path("site").rglob("*.html"))
+    assert ('#clause-1" title="">Fee &lt;b&gt; rule</a>' in pages, "Fee <b>" in pages) == (True, False)
 
 
 def test_replies_are_compared_by_value_in_each_type():

@@ -56,6 +56,7 @@ class Rulebook(ABC, Generic[CaseT]):
     decisions: tuple[str, ...] = ("calculate", "clarify")
     reasons: Mapping[str, str] = {}  # reason code -> what blocks, and what would resolve it
     mistakes: Mapping[str, Mistake] = {}
+    clauses: tuple[str, ...] = ()  # needed only for names that are not a letter and a number
     levels: tuple[int, ...] = ()
     default_levels: tuple[int, ...] = ()
     task_schema = schema.load("task")

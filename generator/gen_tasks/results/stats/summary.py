@@ -97,7 +97,6 @@ def summarize(run: Run | Path | str) -> Summary:
     tasks = graded_tasks_of(run)
     graded = [rollout for task in tasks for rollout in task.rollouts]
     statuses = Counter(rollout["status"] for rollout in run.rollouts)
-    mistakes = Counter(name for rollout in graded for name in rollout["mistakes"])
     levels = _split(tasks, level_of)
     decisions = _decisions(tasks)
     blocked = decisions.get("clarify", {})
@@ -130,7 +129,7 @@ def summarize(run: Run | Path | str) -> Summary:
         ),
         format_failures=Count(statuses["malformed"], len(graded)),
         right_but_malformed=sum(passed_leniently(rollout) and not passed(rollout) for rollout in graded),
-        mistakes=dict(sorted(mistakes.items(), key=lambda entry: (-entry[1], entry[0]))),
+        mistakes=_mistakes(tasks),
         unexplained=sum(bool(rollout["first_wrong"]) and not rollout["mistakes"] for rollout in graded),
         cost=f"{sum(map(cost_of, priced)):f}" if priced else None,
         input_tokens=_total(rollout["input_tokens"] for rollout in run.rollouts),
@@ -141,6 +140,17 @@ def summarize(run: Run | Path | str) -> Summary:
         rank_pass_rate=ranked.pass_rate,
         rank_tasks=ranked.tasks,
     )
+
+
+def _mistakes(tasks: list[GradedTask]) -> dict[str, int]:
+    """Of those that fit equally many replies, one that the agent was seen to avoid comes last."""
+    fits: Counter[str] = Counter()
+    avoided: Counter[str] = Counter()
+    for task in tasks:
+        for rollout in task.rollouts:
+            fits.update(rollout["mistakes"])
+            avoided.update(name for name in task.answer["exposes"] if name not in rollout["mistakes"])
+    return {name: fits[name] for name in sorted(fits, key=lambda name: (-fits[name], avoided[name], name))}
 
 
 def _split(tasks: list[GradedTask], key_of: Callable[[Answer], KeyT | None]) -> dict[KeyT, list[GradedTask]]:

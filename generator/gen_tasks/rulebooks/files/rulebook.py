@@ -51,6 +51,7 @@ class FileRulebook(Rulebook[Case]):
         self._oracle = Oracle(policy, formulas)
         self.reasons = {code: f"See {policy.rules[code].clause}." for code in policy.blockers}
         self.decisions = (CALCULATE, CLARIFY) if self.reasons else (CALCULATE,)
+        self.clauses = tuple(policy.data["clauses"])
         self.reply_format = reply_format(policy)
         self.meaning = policy.meaning
         self.few_cases = file.get("few_cases", False)
