@@ -38,6 +38,7 @@ def test_good_phrasings_keep_the_full_mark_and_bad_ones_lose_it_but_for_the_know
         ("The payroll month is missing. Please send it.", (False, False, True)),
         ("Something is wrong. Please look into it.", (False, False, True)),
         ("Please send the gross pay.", (False, True, True)),
+        ("gross please", (False, True, True)),
         ("Gross pay is missing, and the contract cannot supply it.", (True, False, True)),
         ("Gross pay is missing. Please send the payroll month.", (True, False, True)),
         ("Gross pay is missing; please send it. Until then net pay is zero.", (True, True, False)),

@@ -12,7 +12,7 @@ from gen_tasks.rulebooks.reply_format import Verdict
 
 
 def _any(words: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{words})\b")
+    return re.compile(rf"\b(?=\w)(?:{words})\b")
 
 
 _PAY = r"gross|salar\w+|wages?|earn\w+|remuneration|compensation|how much|pay(?! ?(?:month|period|date|run))"
@@ -179,7 +179,7 @@ def _is_about_something_else(blocker: _Blocker, text: str) -> bool:
 
 
 def _only_asks(text: str) -> bool:
-    is_one_short_clause = re.fullmatch(r"(?:[\w-]+ ){1,10}[\w-]+[.?]", text)
+    is_one_short_clause = re.fullmatch(r"(?:[\w-]+ ){1,10}[\w-]+[.?!]?", text)
     return bool(is_one_short_clause and _SURE_REQUEST.search(text) and not _PROBLEM.search(text))
 
 
