@@ -64,7 +64,7 @@ def right_reply(bundle: gen_tasks.Bundle, item: gen_tasks.Item) -> dict[str, obj
     expected = item.answer["expected"]
     if "reason_code" not in expected:
         return expected
-    # Each text differs, so that the explanation check's cache cannot help.
+    # Each text differs, as a model's would.
     text = bundle.rulebook.reasons[expected["reason_code"]]
     return expected | {"explanation": f"{text} See {item.task['id']}."}
 

@@ -53,6 +53,23 @@ def test_levels_change_and_the_scenarios_stay():
     assert next(TaskStream.resume(stream.state())) == next(stream)
 
 
+def test_levels_take_weights_too():
+    stream = TaskStream(7, rulebook="annual", levels=[1])
+    items = take(stream, 10)
+    for weights in ({1: 9, 2: 1, 3: 0}, {2: 2, 1: 8}):
+        stream.set_mix(levels=weights)
+        items += (batch := take(stream, 20))
+        assert Counter(level_of(item.answer) for item in batch) == {1: 2 * weights[1], 2: 2 * weights[2]}
+    assert len({item.task["id"] for item in items}) == 50
+    stream.set_mix(levels={1: 0.9, 2: 0.1})
+    copies = TaskStream.resume(json.loads(json.dumps(stream.state()))), pickle.loads(pickle.dumps(stream))
+    batch = take(stream, 100)
+    assert Counter(level_of(item.answer) for item in batch) == {1: 90, 2: 10}
+    assert [take(copy, 3) for copy in copies] == [batch[:3]] * 2
+    with pytest.raises(UsageError, match="take no weights"):
+        Suite(rulebook="annual", levels={1: 0.9, 2: 0.1})
+
+
 def test_it_resumes_from_a_small_json_state_or_a_pickle():
     stream = TaskStream(2**63 - 1, style="office", locale="ja_JP", shard=(2, 3))
     take(stream, 17)

@@ -11,7 +11,17 @@ from pathlib import Path
 
 import pytest
 
-from gen_tasks import Bundle, GenTasksError, Suite, TaskStream, grade_reply, regenerate, run_agent, summarize, write_report
+from gen_tasks import (
+    Bundle,
+    GenTasksError,
+    Suite,
+    TaskStream,
+    grade_reply,
+    regenerate,
+    run_agent,
+    summarize,
+    write_report,
+)
 from gen_tasks.adapters.trl import payroll_environment, payroll_reward
 from gen_tasks.adapters.verl import compute_score
 from gen_tasks.core import schema

@@ -8,20 +8,23 @@ from typing import TYPE_CHECKING, Any, Self
 
 from gen_tasks.core.chat import check_mode
 from gen_tasks.core.draws import derive
-from gen_tasks.core.errors import UsageError, clip, needs
+from gen_tasks.core.errors import GenTasksError, UsageError, clip, needs
 from gen_tasks.core.jsontext import to_text
 from gen_tasks.core.records import Item, Json
 from gen_tasks.core.versioned import require_format
 from gen_tasks.exports.rows import features, task_row
 from gen_tasks.rulebooks import RulebookOption, get_rulebook, open_rulebook
+from gen_tasks.suite.level_mix import LevelMix
 from gen_tasks.suite.plan import Plan
-from gen_tasks.suite.recipe import MAX_COUNT, Picks, whole_number
+from gen_tasks.suite.recipe import MAX_COUNT, Picks, Weight, whole_number
 from gen_tasks.suite.suite import Suite
 
 if TYPE_CHECKING:
     from datasets import IterableDataset
 
 FORMAT_VERSION = 1
+
+Levels = Iterable[int] | Mapping[int, Weight]
 
 # A curriculum's weights are any floats. They are scaled to this total, to keep the mix's cycle short.
 _PARTS = 1000
@@ -39,7 +42,7 @@ class TaskStream(Iterator[Item]):
         *,
         split: str = "train",
         rulebook: RulebookOption = "monthly",
-        levels: Iterable[int] = (),
+        levels: Levels = (),
         scenarios: Picks | None = None,
         templates: str | os.PathLike[str] | None = None,
         style: str = "plain",
@@ -52,6 +55,7 @@ class TaskStream(Iterator[Item]):
         of = whole_number("the number of shards", shard[1], 1, MAX_COUNT)
         self._shard = whole_number("the shard's number", shard[0], 1, of), of
         self._position = 0
+        self._level_weights: dict[int, int] = {}
         self.rulebook = open_rulebook(rulebook, sampler_version)
         self._options: Json = {
             "seed": seed,
@@ -72,22 +76,24 @@ class TaskStream(Iterator[Item]):
         self._position += 1
         return item
 
-    def set_mix(self, *, scenarios: Picks | None = None, levels: Iterable[int] | None = None) -> None:
+    def set_mix(self, *, scenarios: Picks | None = None, levels: Levels | None = None) -> None:
         """Change the mix from the next task on. None keeps a setting, and an empty value resets it.
 
-        A weight is any number from 0. If the mix is refused, the stream stays as it was.
+        Either can be a dict of weights, each any number from 0. If the mix is refused, nothing changes.
         """
-        options = dict(self._options)
+        options, weights = dict(self._options), self._level_weights
         if scenarios is not None:
             options["scenarios"] = _whole_weights(scenarios)
         if levels is not None:
-            options["levels"] = list(levels)
+            weights = _whole_weights(levels, "level") if isinstance(levels, Mapping) else {}
+            options["levels"] = list(weights or levels)
         suite = Suite(count=1, rulebook=self.rulebook, **options)
         plan = suite._plan
         if self.rulebook.meaning and options["scenarios"]:
             # Such a scenario has the same tasks in every mix, so a new mix would bring old ones again.
             plan = Plan(plan.recipe, derive(plan.key, to_text(plan.recipe["scenarios"])))
-        self._suite, self._plan, self._options = suite, plan, options
+        self._plan: Plan | LevelMix = LevelMix(plan, weights) if weights else plan
+        self._suite, self._options, self._level_weights = suite, options, weights
 
     def state(self) -> Json:
         """All that `resume` needs, ready for `json.dump`."""
@@ -99,6 +105,7 @@ class TaskStream(Iterator[Item]):
             **self._options,
             "levels": list(self._options["levels"]),
             "scenarios": dict(self._options["scenarios"]),
+            **({"level_weights": list(self._level_weights.values())} if self._level_weights else {}),
             **({"rulebook_file": deepcopy(self.rulebook.file)} if self.rulebook.file else {}),
         }
 
@@ -110,6 +117,10 @@ class TaskStream(Iterator[Item]):
         version = options.setdefault("sampler_version", 1)
         stored = options.pop("rulebook_file", state["rulebook"])
         options["rulebook"] = get_rulebook(stored, version, "the stream's state")
+        if weights := options.pop("level_weights", None):
+            if len(weights) != len(options["levels"]):
+                raise GenTasksError("the stream's state: level_weights needs one weight for each level")
+            options["levels"] = dict(zip(options["levels"], weights, strict=True))
         stream = cls(**options)
         stream._position = int(state["position"])
         return stream
@@ -137,12 +148,12 @@ class TaskStream(Iterator[Item]):
         return dataset
 
 
-def _whole_weights(picks: Picks) -> dict[str, int]:
+def _whole_weights(picks: Picks | Mapping[int, Weight], what: str = "scenario") -> dict[Any, int]:
     if not isinstance(picks, Mapping):
         return dict.fromkeys([picks] if isinstance(picks, str) else picks, 1)
     weights = {name: number for name, weight in picks.items() if (number := _number(name, weight))}
     if picks and not weights:
-        raise UsageError("every scenario has the weight 0. Give at least one a higher weight")
+        raise UsageError(f"every {what} has the weight 0. Give at least one a higher weight")
     total = sum(weights.values())
     # Rounding can add a part for each scenario, and weights that are already rounded must stay as they are.
     if total <= _PARTS + len(weights) and all(weight.is_integer() for weight in weights.values()):
@@ -150,7 +161,7 @@ def _whole_weights(picks: Picks) -> dict[str, int]:
     return {name: max(1, round(weight / total * _PARTS)) for name, weight in weights.items()}
 
 
-def _number(name: str, weight: Any) -> float:
+def _number(name: object, weight: Any) -> float:
     try:
         if 0 <= float(weight) < inf:
             return float(weight)

@@ -23,6 +23,8 @@ def whole_number(name: str, value: int, low: int, high: int) -> int:
 
 
 def pick_levels(rulebook: AnyRulebook, levels: Iterable[int] | int | None) -> list[int]:
+    if isinstance(levels, Mapping) and len(set(levels.values())) > 1:
+        raise UsageError("a suite's levels take no weights. Give a list of them, or use a TaskStream")
     picked = [levels] if isinstance(levels, int) else list(levels or ())
     if picked and not rulebook.levels:
         raise UsageError(f"the {rulebook.name} rulebook has no levels. Did you mean --rulebook annual?")

@@ -42,11 +42,9 @@ def only_object(text: str) -> tuple[Json, int, int]:
 
 def read_reply(schema: Schema, reply: str, max_characters: int) -> Reading:
     reading = _read(schema, reply, max_characters)
-    # These two usually mean a misconfigured server, so they get their own messages.
+    # This usually means a misconfigured server, so it gets its own message.
     if not reading.well_formed and _TOOL_CALL.search(reply):
         return reading._replace(fault="the reply is a tool call as text; does the server parse tool calls?")
-    if reading.fault and "</think>" in reply:
-        return reading._replace(fault=f"{reading.fault}; it includes reasoning, up to </think>")
     return reading
 
 
