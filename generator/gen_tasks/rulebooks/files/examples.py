@@ -66,7 +66,8 @@ def _case(policy: Policy, path: KeyPath) -> Case:
         if len(paths) > 1 and not kind.many:
             raise source.place(*paths[1]).error(f"a case has at most one {name}. Raise its 'count'")
         if not paths and kind.counts[0]:
-            raise source.place(*path, "documents").error(f"the example has no {name}. Add one")
+            # Every case has one, so the example has too, with nothing given.
+            paths = [(*path, "nothing")]
         names[name] = as_named(
             kind, [kind.label(n) | _record(policy, at, kind.fields) for n, at in enumerate(paths)]
         )

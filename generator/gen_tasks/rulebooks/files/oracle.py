@@ -8,7 +8,7 @@ from gen_tasks.core.errors import CaseError
 from gen_tasks.rulebooks.files.cases import Case
 from gen_tasks.rulebooks.files.fields import spelled
 from gen_tasks.rulebooks.files.formulas.evaluation import MISSING, Evaluation, Term
-from gen_tasks.rulebooks.files.formulas.functions import rounded
+from gen_tasks.rulebooks.files.formulas.functions import rounded, rounding_places
 from gen_tasks.rulebooks.files.formulas.syntax import Node
 from gen_tasks.rulebooks.files.formulas.values import Unworkable, places_of, shown
 from gen_tasks.rulebooks.files.policy import CALCULATE, Policy
@@ -17,6 +17,7 @@ from gen_tasks.rulebooks.files.records import located
 # A reason code, or the answer's values.
 Outcome = str | tuple[Any, ...]
 _PLACES = {"money": 2, "integer": 0}
+_USUAL_PLACES = 4  # of a mistaken `number` whose decimals do not end
 
 
 def decision_of(outcome: Outcome) -> str:
@@ -69,24 +70,26 @@ class Oracle:
         for code, holds in self._blockers:
             if run.value(holds):
                 return code
-        return tuple([_fitted(name, kind, run.value(step), lenient) for name, kind, step in self._answer])
+        values = [(name, kind, run.value(step)) for name, kind, step in self._answer]
+        if lenient:
+            values = [(name, kind, self._rounded(name, kind, value)) for name, kind, value in values]
+        return tuple([_checked(*one) for one in values])
+
+    def _rounded(self, name: str, kind: str, value: Any) -> Any:
+        places = _PLACES.get(kind)
+        if kind == "number" and value is not None:
+            places = rounding_places(self.policy.rules[name].node)
+            if places is None and places_of(value) is None:
+                places = _USUAL_PLACES
+        return value if places is None or value is None else rounded(value, places)
 
 
-def _fitted(name: str, kind: str, value: Any, lenient: bool) -> Any:
+def _checked(name: str, kind: str, value: Any) -> Any:
     if value is None:
         raise Unworkable(MISSING, "An answer cannot be None. Add a blocker for this case", name)
-    if kind in _PLACES:
-        places = _PLACES[kind]
-        if 10**places % value.denominator == 0:
-            return value
-        if lenient:
-            return rounded(value, places)
-        what = "whole cents" if places else "a whole number"
-        raise Unworkable(
-            f"gives {shown(value)}, which is not {what}",
-            f"Use round(..., {places}), or change its type",
-            name,
-        )
+    if kind in _PLACES and 10 ** _PLACES[kind] % value.denominator:
+        cause = f"gives {shown(value)}, which is not {'whole cents' if kind == 'money' else 'a whole number'}"
+        raise Unworkable(cause, f"Use round(..., {_PLACES[kind]}), or change its type", name)
     if kind == "number" and places_of(value) is None:
         raise Unworkable(f"gives {value}, whose decimals do not end", "Use round(..., 4) or the like", name)
     if kind in ("date", "month"):

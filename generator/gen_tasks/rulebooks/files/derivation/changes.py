@@ -8,6 +8,7 @@ from typing import NamedTuple
 from gen_tasks.rulebooks.files.derivation.conditions import Grid, is_edge, just_beyond, shifted
 from gen_tasks.rulebooks.files.derivation.sites import Site, decides, is_extreme
 from gen_tasks.rulebooks.files.fields import Field
+from gen_tasks.rulebooks.files.formulas.functions import rounding_places
 from gen_tasks.rulebooks.files.formulas.syntax import TRUE, Node, call, infix, negated, number
 from gen_tasks.rulebooks.files.policy import Policy
 
@@ -37,7 +38,7 @@ class Change(NamedTuple):
 
 def changes(site: Site, policy: Policy, grid: Grid) -> Iterator[Change]:
     yield from _edges(site, grid)
-    for find in (_left_out, _in_sums, _branches, _roundings):
+    for find in (_left_out, _in_sums, _branches, _roundings, _in_lists):
         yield from find(site)
     yield from _other_rows(site, policy)
     yield from _like_fields(site, policy)
@@ -49,6 +50,8 @@ def label(node: Node) -> str:
         return f"{'missing' if node.op == 'is' else 'present'}-{label(node.parts[0])}"
     if node.op in ("==", "!=") and node.parts[1].op == "text":
         return f"{label(node.parts[0])}-{'not-' * (node.op == '!=')}{label(node.parts[1])}"
+    if node.op == "if" and any(one.op in ("name", "field") for one in node.parts[1].walk()):
+        return label(node.parts[1])
     loops = {one.value for one in node.walk() if one.op == "for"}
     for ops in (("field", "name"), ("number", "text")):
         for one in node.walk():
@@ -147,8 +150,7 @@ def _roundings(site: Site) -> Iterator[Change]:
     node = site.term.node
     if node.op != "call" or node.value not in _OTHER_ROUNDINGS:
         return
-    value, *places = node.parts
-    digits = min(int(places[0].value), 12) if places and places[0].value.isdecimal() else 0
+    value, digits = node.parts[0], rounding_places(node)
     scaled = call("abs", infix(value, "*", number(10**digits)) if digits else value)
     # Half up and half even differ only on a tie above an even unit.
     tie = [[infix(infix(scaled, "%", number(2)), "==", number("0.5"))]]
@@ -158,9 +160,30 @@ def _roundings(site: Site) -> Iterator[Change]:
         yield Change(f"rounds-{name}", summary, node._replace(value=other), tie * on_ties, TIES * on_ties)
     summary = f"does not round {quoted(value)} until the reply"
     yield Change("unrounded", summary, value, [[infix(node, "!=", value)], *tie])
+    each = f"rounds each term of {quoted(value)}, and not the sum"
     if value.op in ("+", "-"):
-        each = value._replace(parts=tuple(node.replaced((0,), part) for part in value.parts))
-        yield Change("rounds-each-term", f"rounds each term of {quoted(value)}, and not the sum", each)
+        terms = tuple(node.replaced((0,), part) for part in value.parts)
+        yield Change("rounds-each-term", each, value._replace(parts=terms))
+    elif value.op == "call" and value.value == "sum" and value.parts[0].op == "for":
+        term = node.replaced((0,), value.parts[0].parts[0])
+        yield Change("rounds-each-term", each, value.replaced((0, 0), term))
+
+
+def _in_lists(site: Site) -> Iterator[Change]:
+    node = site.term.node
+    if node.op == "slice":
+        yield Change("takes-all", f"takes the whole list for {quoted(node)}", node.parts[0])
+    elif node.op == "call" and node.value == "sorted":
+        other = call(
+            "sorted", node.parts[0], *[] if node.parts[1:] else [Node("keyword", (TRUE,), "reverse")]
+        )
+        yield Change("sorts-backward", f"sorts {quoted(node.parts[0])} the other way", other)
+    elif node.op == "call" and node.value in ("min", "max") and not is_extreme(site.term):
+        for name in ("max" if node.value == "min" else "min", "sum"):
+            summary = f"takes the {name} for {quoted(node)}"
+            yield Change(
+                f"{name}-for-{node.value}", summary, call(name, *node.parts[: 1 if name == "sum" else 2])
+            )
 
 
 def _other_rows(site: Site, policy: Policy) -> Iterator[Change]:

@@ -3,7 +3,7 @@
 from math import gcd
 
 from gen_tasks.rulebooks.files.formulas.evaluation import Term
-from gen_tasks.rulebooks.files.formulas.functions import ROUNDINGS
+from gen_tasks.rulebooks.files.formulas.functions import rounding_places
 from gen_tasks.rulebooks.files.formulas.operators import COMPARE
 from gen_tasks.rulebooks.files.formulas.syntax import Node, infix, negated, number
 from gen_tasks.rulebooks.files.formulas.values import Fraction, Number, decimal_text, places_of
@@ -51,8 +51,8 @@ class Grid:
             return _common_step(Fraction(value))
         if field := self._policy.declared(term):
             return _common_step(*(Fraction(n, 10**field.places) for n in (field.step, *field.fixed[:1])))
-        if op == "call" and value in ROUNDINGS and nodes[1:] and nodes[1].value.isdecimal():
-            return Fraction(1, 10 ** min(int(nodes[1].value), 6))
+        if (places := rounding_places(term.node)) is not None:
+            return Fraction(1, 10 ** min(places, 6))
         if op in ("field", "//", "constant") or (op == "call" and value not in _KEEP_THEIR_GRID):
             return 1
         parts = {"if": term.parts[1:], "for": term.parts[:1], "index": term.parts[:1]}.get(op, term.parts)

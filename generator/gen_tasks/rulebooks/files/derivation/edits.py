@@ -108,7 +108,8 @@ def _missing_as_zero(policy: Policy, sites: Sites) -> Iterator[Edit]:
     """This one edits every place that reads the field, since a blocker usually guards the others."""
     readers: dict[Node, list[Site]] = {}
     for site in sites.all:
-        if (field := policy.declared(site.term)) and field.optional and field.type.kind == "number":
+        field, has_default = policy.declared(site.term), site.parent and site.parent.node.op == "or"
+        if field and field.optional and field.type.kind == "number" and not has_default:
             readers.setdefault(site.term.node, []).append(site)
     for node, places in readers.items():
         formulas: dict[str, Node] = {}

@@ -11,7 +11,7 @@ from gen_tasks.core.errors import unknown
 from gen_tasks.core.money import round_down, round_half_even, round_half_up
 from gen_tasks.rulebooks.files.formulas import values
 from gen_tasks.rulebooks.files.formulas.evaluation import Compute, Evaluation, Term
-from gen_tasks.rulebooks.files.formulas.syntax import FormulaError
+from gen_tasks.rulebooks.files.formulas.syntax import FormulaError, Node
 from gen_tasks.rulebooks.files.formulas.values import (
     BOOLEAN,
     DATE,
@@ -73,6 +73,14 @@ def rounded(value: Number, places: int, mode: Callable[[int, int], int] = round_
     if places > 0:
         return Fraction(mode(value.numerator * scale, value.denominator), scale)
     return mode(value.numerator, value.denominator * scale) * scale
+
+
+def rounding_places(node: Node) -> int | None:
+    """The decimals that a node rounds to, if it is a rounding that states them as a number."""
+    if node.op != "call" or node.value not in ROUNDINGS:
+        return None
+    places = node.parts[1].value if node.parts[1:] else "0"
+    return min(int(places), 12) if places.isdecimal() else None
 
 
 def _takes(arguments: Sequence[Term], usage: str, *signatures: str) -> None:
