@@ -10,7 +10,7 @@ from gen_tasks.rulebooks.files.fields import spelled
 from gen_tasks.rulebooks.files.formulas.evaluation import MISSING, Evaluation, Term
 from gen_tasks.rulebooks.files.formulas.functions import rounded, rounding_places
 from gen_tasks.rulebooks.files.formulas.syntax import Node
-from gen_tasks.rulebooks.files.formulas.values import Unworkable, places_of, shown
+from gen_tasks.rulebooks.files.formulas.values import MAX_VALUE, TOO_LARGE, Unworkable, places_of, shown
 from gen_tasks.rulebooks.files.policy import CALCULATE, Policy
 from gen_tasks.rulebooks.files.records import located
 
@@ -87,6 +87,8 @@ class Oracle:
 def _checked(name: str, kind: str, value: Any) -> Any:
     if value is None:
         raise Unworkable(MISSING, "An answer cannot be None. Add a blocker for this case", name)
+    if kind in ("money", "integer", "number") and not -MAX_VALUE <= value <= MAX_VALUE:
+        raise Unworkable(TOO_LARGE, "Narrow the fields' ranges", name)
     if kind in _PLACES and 10 ** _PLACES[kind] % value.denominator:
         cause = f"gives {shown(value)}, which is not {'whole cents' if kind == 'money' else 'a whole number'}"
         raise Unworkable(cause, f"Use round(..., {_PLACES[kind]}), or change its type", name)

@@ -76,9 +76,9 @@ class Derivation:
         self._harmless()
         self._each_choice()
         self._kinks()
-        # Ordinary cases get about a sixth of the mix, and each blocker an equal part of a third.
+        # Ordinary cases get up to a quarter of the mix, and the blockers equal parts of a third.
         spare, ways_of = max(0, min(mix.size, (ROUND - mix.size) // 2)), Counter(name for name, _ in traps)
-        ordinary.goal["copies"] = max(4, spare // 3)
+        ordinary.goal["copies"] = max(4, spare * 2 // 3)
         for name, found in traps:
             found.goal["copies"] = max(1, spare // (3 * len(ways_of) * ways_of[name]))
         own_scenarios.add_own(own, mix)

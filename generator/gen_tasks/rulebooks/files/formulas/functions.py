@@ -119,7 +119,10 @@ def _extreme(name: str, arguments: Sequence[Term], default: Term | None) -> Comp
 def _rounding(name: str, arguments: Sequence[Term], _: Term | None) -> Compiled:
     _takes(arguments, f"{name}(x) or {name}(x, 2)", "number", "number number")
     value, mode = arguments[0].compute, ROUNDINGS[name]
-    places = arguments[1].compute if arguments[1:] else lambda run: 0
+    if not arguments[1:] or arguments[1].node.value.isdecimal():
+        fixed = int(arguments[1].node.value) if arguments[1:] else 0
+        return NUMBER, lambda run: rounded(value(run), fixed, mode)
+    places = arguments[1].compute
     return NUMBER, lambda run: rounded(value(run), whole(places(run)), mode)
 
 

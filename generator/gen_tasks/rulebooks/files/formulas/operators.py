@@ -58,6 +58,9 @@ def _literal(node: Node, parts: Sequence[Term]) -> Compiled:
 def _arithmetic(node: Node, parts: Sequence[Term]) -> Compiled:
     (first, second), (left, right) = (part.type for part in parts), (part.compute for part in parts)
     operate = _ARITHMETIC[node.op]
+    if first.numeric and second.numeric and node.op in "+-":
+        # A sum cannot grow fast enough to need its own check: the next product or the answer has one.
+        return NUMBER, lambda run: operate(left(run), right(run))
     if first.numeric and second.numeric:
         return NUMBER, lambda run: bounded(operate(left(run), right(run)))
     if node.op == "-" and first.kind == second.kind and first.kind in _DATE_PARTS:
@@ -160,6 +163,10 @@ def _field(node: Node, parts: Sequence[Term]) -> Compiled:
         raise FormulaError(f"{parts[0].node} is {owner}, which has no fields. Leave out .{name}")
     if name not in owner.fields:
         raise FormulaError(unknown("field", name, _DATE_PARTS.get(owner.kind, owner.fields)))
+    if parts[0].node.op == "name":
+        # The commonest node of all, so it is spared one call.
+        key = parts[0].variable or parts[0].node.value
+        return owner.fields[name], lambda run: run[key][name]
     return owner.fields[name], lambda run: record(run)[name]
 
 

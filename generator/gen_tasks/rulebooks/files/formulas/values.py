@@ -19,6 +19,7 @@ __all__ = ["Fraction"]
 
 Number = Any
 MAX_VALUE = 10**15
+TOO_LARGE = "gives a value beyond the limit of 10^15"
 MAX_PLACES = 24
 _MAX_DENOMINATOR = 10**150
 _DAY = re.compile(r"([0-9]{4})-([0-9]{2})(?:-([0-9]{2}))?")
@@ -78,7 +79,7 @@ def bounded(value: Number) -> Number:
     if -MAX_VALUE <= value.numerator <= MAX_VALUE and value.denominator <= MAX_VALUE:
         return value
     if abs(value) > MAX_VALUE:
-        raise Unworkable("gives a value beyond the limit of 10^15", "Narrow the fields' ranges")
+        raise Unworkable(TOO_LARGE, "Narrow the fields' ranges")
     if value.denominator > _MAX_DENOMINATOR:
         raise Unworkable("gives a value with too many digits to keep exactly", "Round an earlier step")
     return value

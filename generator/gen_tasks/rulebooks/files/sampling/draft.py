@@ -48,11 +48,13 @@ class Draft:
                 names[name] = dict(
                     zip(table.rows, map(records.__getitem__, layout.records[name]), strict=True)
                 )
-        for slot in layout.slots:
-            if not slot.choices:
-                self.choices[slot.index] = self._bounds(slot)
-            units[slot.index] = choose(slot, self.choices[slot.index])
-            self._show(slot)
+        show = self._show
+        for index, slot in enumerate(layout.slots):
+            choices = slot.choices
+            if not choices:
+                choices = self.choices[index] = self._bounds(slot)
+            units[index] = choose(slot, choices)
+            show(slot)
 
     @classmethod
     def drawn(cls, layout: Layout, draws: Draws) -> Self:
@@ -101,6 +103,8 @@ class Draft:
         undo: Undo = [(slot, self.units[slot.index], self.choices[slot.index])]
         self.units[slot.index], self._case = units, None
         self._show(slot)
+        if not slot.followers:
+            return undo
         waiting = set(slot.followers)
         try:
             while waiting:

@@ -34,6 +34,7 @@ class Solver:
         self._steps = draft.layout.policy.terms
         self._run = Evaluation(draft.names, self._steps)
         self._items: list[tuple[int, Compute, int]] = []  # the item at which each open comprehension stands
+        self._truths: dict[Term, bool | None] = {}  # since the last move
         self._aim_at_edges = False
 
     def meet(self, demands: Sequence[Demand]) -> bool:
@@ -59,8 +60,10 @@ class Solver:
 
     def truth(self, term: Term) -> bool | None:
         """None if it cannot be worked out."""
-        value = self._value(term.compute, _UNWORKABLE)
-        return None if value is _UNWORKABLE else bool(value)
+        if self._items or term not in self._truths:
+            value = self._value(term.compute, _UNWORKABLE)
+            self._truths[term] = None if value is _UNWORKABLE else bool(value)
+        return self._truths[term]
 
     def redraw(self, slot: Slot) -> Undo:
         return self._move(slot, pick(self.draft.choices[slot.index], self._draws.word()))
@@ -89,6 +92,7 @@ class Solver:
     def _forget(self, moved: Undo) -> None:
         """Steps that the move cannot have changed keep their values, which halves the work."""
         run, draft = self._run, self.draft
+        self._truths.clear()
         for slot, _, _ in moved:
             source = slot.fact[0]
             run[source] = draft.names[source]
