@@ -6,7 +6,7 @@ from itertools import chain
 from threading import Lock
 from typing import NamedTuple, NoReturn
 
-from gen_tasks.core.draws import derive
+from gen_tasks.core.draws import Draws, derive
 from gen_tasks.core.errors import GenTasksError
 from gen_tasks.rulebooks import AnyRulebook
 from gen_tasks.scenarios.template import Template
@@ -66,11 +66,19 @@ class ScenarioStreams:
         return _Place(block, *self._blocks.layout(block)[position])
 
     def _samplers(self, place: _Place) -> tuple[list[VerifiedSampler], Iterator[VerifiedSampler]]:
-        """The place's own if it draws a pair; and then every sampler without its twin, from its own on."""
-        sampler, slots = self._blocks.sampler, self._blocks.slots
-        own = sampler(place.block, place.slot)
-        singles = (sampler(place.block, (place.slot + offset) % slots).single for offset in range(slots))
-        return [own] if own.variant.twin else [], singles
+        """The place's own if it draws a pair; and then those that can fill it with a single task."""
+        own = self._blocks.sampler(place.block, place.slot)
+        return [own] if own.variant.twin else [], self._singles(place, own)
+
+    def _singles(self, place: _Place, own: VerifiedSampler) -> Iterator[VerifiedSampler]:
+        """Others come in a random order, the same decision first, so that the mix keeps its shares."""
+        if place.member == 0:
+            yield own.single
+        slots = Draws(b"stand-ins", str(tuple(place))).shuffled(range(self._blocks.slots))
+        others = [self._blocks.sampler(place.block, slot).single for slot in slots]
+        reasons = self._rulebook.reasons
+        is_blocked = own.claims[place.member].expect.text in reasons
+        yield from sorted(others, key=lambda one: (one.claims[0].expect.text in reasons) != is_blocked)
 
     def _choice(self, place: _Place, sampler: VerifiedSampler, attempt: int) -> _Choice:
         own = self._blocks.sampler(place.block, place.slot)
