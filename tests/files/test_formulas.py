@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gen_tasks.rulebooks.files.fields import read_value
 from gen_tasks.rulebooks.files.formulas import values
 from gen_tasks.rulebooks.files.formulas.compiler import compile_formula, named
 from gen_tasks.rulebooks.files.formulas.evaluation import Evaluation
@@ -148,6 +149,12 @@ def test_adding_months_keeps_the_day_or_takes_the_last(start, months, end):
 def test_what_is_not_in_the_language_is_refused_on_loading(text):
     with pytest.raises(FormulaError):
         compile_formula(parse(text), SCOPE)
+
+
+def test_reading_numbers_leaves_pythons_own_bytes_alone():
+    """The fraction library's parser of text does not."""
+    assert (read_value("integer", "7"), read_value("number", "-0.5"), ours(".5 + 5.")) == (7, -0.5, 5.5)
+    assert chr(0).encode()[0] == 0
 
 
 def test_only_these_tasks_calculator_has_whole_division():

@@ -72,7 +72,7 @@ def read_value(kind: str, given: Any) -> Any:
         return _TRUTHS[text.lower()]
     if not re.fullmatch(_DECIMAL, text):
         raise FormulaError(f"{clip(given)} is not a plain number. Write it like 1500.50")
-    value = Fraction(text)
+    value = values.exact(text)
     if kind != "number" and (100 if kind == "money" else 1) % value.denominator:
         raise FormulaError(f"{clip(given)} is not {'whole cents' if kind == 'money' else 'a whole number'}")
     return int(value) if kind == "integer" else value

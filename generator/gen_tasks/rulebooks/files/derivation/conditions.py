@@ -6,7 +6,7 @@ from gen_tasks.rulebooks.files.formulas.evaluation import Term
 from gen_tasks.rulebooks.files.formulas.functions import rounding_places
 from gen_tasks.rulebooks.files.formulas.operators import COMPARE
 from gen_tasks.rulebooks.files.formulas.syntax import Node, infix, negated, number
-from gen_tasks.rulebooks.files.formulas.values import Fraction, Number, decimal_text, places_of
+from gen_tasks.rulebooks.files.formulas.values import Fraction, Number, decimal_text, exact, places_of
 from gen_tasks.rulebooks.files.policy import Policy
 
 # Alternatives, each a set of conditions.
@@ -48,7 +48,7 @@ class Grid:
         if op == "name" and not term.variable:
             return self._steps.get(value, 1)
         if op == "number":
-            return _common_step(Fraction(value))
+            return _common_step(exact(value))
         if field := self._policy.declared(term):
             return _common_step(*(Fraction(n, 10**field.places) for n in (field.step, *field.fixed[:1])))
         if (places := rounding_places(term.node)) is not None:

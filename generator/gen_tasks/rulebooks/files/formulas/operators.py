@@ -49,7 +49,7 @@ def _literal(node: Node, parts: Sequence[Term]) -> Compiled:
     if node.op == "constant":
         value = {"True": True, "False": False, "None": None}[value]
         return NOTHING if value is None else BOOLEAN, lambda run: value
-    value = Fraction(value) if "." in value else int(value)
+    value = values.exact(value) if "." in value else int(value)
     if abs(value) > values.MAX_VALUE:
         raise FormulaError("it is beyond the limit of 10^15")
     return NUMBER, lambda run: value

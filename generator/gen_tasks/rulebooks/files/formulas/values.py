@@ -75,6 +75,13 @@ def common_type(first: Type, second: Type) -> Type:
     )
 
 
+def exact(text: str) -> Number:
+    """The value of a plain decimal."""
+    # Never give `Fraction` text. On a single digit, quicktions 1.24 overwrites Python's shared zero byte.
+    digits, _, decimals = text.partition(".")
+    return Fraction(int(digits + decimals), 10 ** len(decimals))
+
+
 def bounded(value: Number) -> Number:
     if -MAX_VALUE <= value.numerator <= MAX_VALUE and value.denominator <= MAX_VALUE:
         return value
