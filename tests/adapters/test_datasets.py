@@ -56,7 +56,9 @@ def test_loaded_rows_give_the_tool_results_and_scores_of_our_own_run(small_bundl
         if habit == "cut off":
             continue
         episode = Episode(
-            json.loads(row["task_json"]), get_rulebook(row["rulebook"]), row["prompt"][0]["content"]
+            json.loads(row["task_json"]),
+            get_rulebook(row.get("rulebook_json") or row["rulebook"]),
+            row["prompt"][0]["content"],
         )
         for message in rollout["transcript"]:
             if message["role"] == "assistant":
