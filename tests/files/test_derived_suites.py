@@ -164,6 +164,14 @@ def test_a_rulebook_that_runs_out_of_cases_says_so():
         Suite(1, 100, rulebook=tiny).write("out")
 
 
+@pytest.mark.slow
+def test_a_slip_that_shows_only_at_the_end_of_two_ranges_is_found():
+    """Only the latest and longest requests of a full-time employee reach Christmas Day."""
+    unexposed = [edit["name"] for edit in check(OTHERS / "leave.yaml")["unexposed"]]
+    # No absence or request starts as early as New Year's Day.
+    assert [name for name in unexposed if name.startswith("holidays:")] == ["holidays:omits-2026-01-01"]
+
+
 GIVEAWAY = """\
 title: Refunds
 request: Work out the refund.

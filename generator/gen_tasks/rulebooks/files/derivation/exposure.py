@@ -1,5 +1,6 @@
 """Finding, for each edit, a goal whose cases expose it."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import partial
 
@@ -12,6 +13,7 @@ from gen_tasks.rulebooks.files.policy import CALCULATE
 
 _MAX_EXPOSED = 8  # by one goal
 _MAX_KNOWN = 1500  # cases on which the hard edits are tried
+_MAX_NEIGHBOURING_GOALS = 5
 _FULL_SEARCHES = 40  # More hard edits than this share the effort of so many.
 
 
@@ -35,12 +37,19 @@ def expose(edits: Iterable[Edit], search: Search, proposals: Proposals, mix: Mix
             else:
                 hard.append(edit)
     exposed = {edit.name for edit in ordered} - {edit.name for edit in hard}
+    rare: dict[str, list[Found]] = defaultdict(list)
     for edit in hard:
         share = (3 if edit.family else 1) * min(1, _FULL_SEARCHES / len(hard))
         full = partial(search.find, f"{edit.name}!", partial(proposals.for_edit, edit), [edit.name], share)
         known = partial(search.among_known, edit.name, _MAX_KNOWN)
         # A known case is quick to find. But an edge or a tie is drawn far sooner from conditions of its own.
         if found := (full() or known()) if edit.family else (known() or full()):
+            exposed.add(edit.name)
+            mix.add_for(edit.site.owner, edit.family, found)
+            rare[edit.site.owner].append(found)
+    # Rare slips of one step lie close together, as two holidays at the end of a range of dates do.
+    for edit in (edit for edit in hard if edit.name not in exposed):
+        if found := search.beside(edit.name, rare[edit.site.owner][-_MAX_NEIGHBOURING_GOALS:]):
             exposed.add(edit.name)
             mix.add_for(edit.site.owner, edit.family, found)
     return exposed

@@ -22,6 +22,7 @@ Proposer = Callable[[Draws, int], tuple[Sequence[Node], str]]
 SAMPLES = 6
 _ORDINARY_SAMPLES = 60
 _MIN_TRIES = 4
+_NEIGHBOURS = 100
 # A full search for one goal has the operations of this many ordinary draws, but not more than the limit.
 _EFFORT_IN_DRAWS, _MAX_EFFORT = 200, 2_000_000
 _EFFORT_TO_IMPROVE = 100  # in draws too, for finding a cheaper proposal
@@ -107,6 +108,16 @@ class Search:
             if self.space.oracle.exposes(draft.case(), mistake):
                 narrowed = Goal(where=[*goal["where"]], expect="", exposes=[mistake])
                 return self._sampled(narrowed, draft, Draws(b"known", mistake))[0]
+        return None
+
+    def beside(self, mistake: str, others: Sequence[Found]) -> Found | None:
+        """A goal around a case that is a few fields away from those of other goals."""
+        draws, goal = Draws(b"beside", mistake), Goal(where=[], expect="", exposes=[mistake])
+        sampler = Sampler(self.space, goal, None)
+        for other in others:
+            for _ in range(_NEIGHBOURS):
+                if draft := self._draw(sampler, draws, draws.pick(other.drafts).units):
+                    return self._sampled(goal, draft, draws)[0]
         return None
 
     def _sampler(self, conditions: Sequence[Node], expect: str, exposes: Sequence[str]) -> Sampler | None:
