@@ -9,6 +9,7 @@ from gen_tasks.core.files import file_errors
 from gen_tasks.core.records import Json
 from gen_tasks.core.resources import TEMPLATES
 from gen_tasks.core.splits import SPLITS
+from gen_tasks.rulebooks.base import Rulebook
 from gen_tasks.rulebooks.files.derivation.derive import Derivation
 from gen_tasks.rulebooks.files.derivation.mix import ROUND, tasks_of
 from gen_tasks.rulebooks.files.examples import example_faults
@@ -127,7 +128,7 @@ def _notes(derived: Derivation) -> Iterator[str]:
             )
     if derived.shares.telling > 0.2:
         yield "The kinds of document give the decision away. Let a missing one be harmless in some cases."
-    if derived.shares.constant > 0.33:
+    if derived.shares.constant > Rulebook.max_constant_share:
         share = round(100 * derived.shares.constant)
         yield f"One answer is right on about {share}% of tasks. Put more steps under 'answer'."
     if "examples" not in derived.policy.data:

@@ -11,7 +11,7 @@ from gen_tasks.rulebooks.base import Redraw
 from gen_tasks.rulebooks.files.cases import Case
 from gen_tasks.rulebooks.files.derivation.mix import ROUND, Mix, tasks_of
 from gen_tasks.rulebooks.files.derivation.search import Found, Search
-from gen_tasks.rulebooks.files.formulas.syntax import MAX_DERIVED_LEVELS, Node, infix, negated, parse
+from gen_tasks.rulebooks.files.formulas.syntax import Node, infix, negated, parse
 from gen_tasks.rulebooks.files.formulas.values import Fraction, Number, shown
 from gen_tasks.rulebooks.files.oracle import Outcome
 from gen_tasks.rulebooks.files.sampling.sampler import Sampler
@@ -146,7 +146,7 @@ class Balance:
         wanted += [(*plain[0], [other]) for other in answers]
         wanted += [(*plain[0], [*extra, other]) for extra in kinds for other in answers]
         for name, base, extra in wanted:
-            where = [*extra, *(parse(text, MAX_DERIVED_LEVELS) for text in base.goal["where"])]
+            where = [*extra, *(self._search.space.condition(text).node for text in base.goal["where"])]
             if found := self._search.meeting(where, base.goal["expect"], 0):
                 if twin := self._search.with_twin(found).goal.get("twin"):
                     # A twin with the same documents is what shows that they do not decide.

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from gen_tasks.rulebooks.files.derivation.conditions import Grid, is_edge, just_beyond, shifted
+from gen_tasks.rulebooks.files.derivation.conditions import Grid, just_beyond, shifted
 from gen_tasks.rulebooks.files.derivation.sites import Site, decides, is_extreme
 from gen_tasks.rulebooks.files.fields import Field
 from gen_tasks.rulebooks.files.formulas.functions import rounding_places
+from gen_tasks.rulebooks.files.formulas.operators import is_edge
 from gen_tasks.rulebooks.files.formulas.syntax import TRUE, Node, call, infix, negated, number
 from gen_tasks.rulebooks.files.policy import Policy
 

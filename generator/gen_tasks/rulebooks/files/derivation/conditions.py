@@ -4,7 +4,6 @@ from math import gcd
 
 from gen_tasks.rulebooks.files.formulas.evaluation import Term
 from gen_tasks.rulebooks.files.formulas.functions import rounding_places
-from gen_tasks.rulebooks.files.formulas.operators import COMPARE
 from gen_tasks.rulebooks.files.formulas.syntax import Node, infix, negated, number
 from gen_tasks.rulebooks.files.formulas.values import Fraction, Number, decimal_text, exact, places_of
 from gen_tasks.rulebooks.files.policy import Policy
@@ -14,10 +13,6 @@ Options = list[list[Node]]
 _CENT, _MAX_STEP = Fraction(1, 100), 10**9
 _MAX_WAYS, _MAX_DEPTH = 12, 8
 _KEEP_THEIR_GRID = ("min", "max", "sum", "abs", "sorted")
-
-
-def is_edge(term: Term) -> bool:
-    return term.node.op in COMPARE and all(part.type.measurable for part in term.parts)
 
 
 def shifted(node: Node, op: str, step: Number) -> Node:

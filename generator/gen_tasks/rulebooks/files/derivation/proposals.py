@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from gen_tasks.core.draws import Draws
-from gen_tasks.rulebooks.files.derivation.conditions import Grid, is_edge, just_beyond
+from gen_tasks.rulebooks.files.derivation.conditions import Grid, just_beyond
 from gen_tasks.rulebooks.files.derivation.edits import Edit
 from gen_tasks.rulebooks.files.derivation.sites import Site, Sites, sites_in
+from gen_tasks.rulebooks.files.formulas.operators import is_edge
 from gen_tasks.rulebooks.files.formulas.syntax import Node, negated
 from gen_tasks.rulebooks.files.policy import CALCULATE, Policy
 

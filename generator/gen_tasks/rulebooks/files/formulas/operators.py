@@ -42,6 +42,11 @@ COMPARE = {
 _DATE_PARTS = {"date": ("year", "month", "day"), "month": ("year", "month")}
 
 
+def is_edge(term: Term) -> bool:
+    """Whether it compares two values that have a distance."""
+    return term.node.op in COMPARE and all(part.type.measurable for part in term.parts)
+
+
 def _literal(node: Node, parts: Sequence[Term]) -> Compiled:
     value: Any = node.value
     if node.op == "text":

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gen_tasks.rulebooks.files.formulas.evaluation import Term
 from gen_tasks.rulebooks.files.formulas.functions import items_of
-from gen_tasks.rulebooks.files.formulas.operators import COMPARE
+from gen_tasks.rulebooks.files.formulas.operators import COMPARE, is_edge
 from gen_tasks.rulebooks.files.sampling import moves
 from gen_tasks.rulebooks.files.sampling.layout import NULL, PRESENT
 from gen_tasks.rulebooks.files.sampling.trial import Trial
@@ -114,7 +114,7 @@ class Solver(Trial):
             self._supply(term)
             if self.truth(term) is truth:
                 return
-        if term.node.op not in COMPARE or not all(part.type.measurable for part in term.parts):
+        if not is_edge(term):
             moves.try_values(self, term, truth)
         elif term.node.op in ("==", "!=") and (term.node.op == "==") != truth:
             moves.climb(self, term, truth)
