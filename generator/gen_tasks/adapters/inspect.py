@@ -17,7 +17,7 @@ from gen_tasks.core.records import Item, level_of
 from gen_tasks.gym.episode import Episode
 from gen_tasks.gym.grader import grade_attempt
 from gen_tasks.rulebooks import get_rulebook
-from gen_tasks.task_types.grades import COMPONENTS, Grade
+from gen_tasks.task_types.grades import COMPONENTS, Grade, describe_wrong
 
 with needs("inspect"):
     from inspect_ai import Task, task
@@ -202,9 +202,8 @@ def grader() -> Scorer:
 def _diagnosis(grade: Grade) -> str:
     parts = [grade["status"], grade["cause"]]
     if wrong := grade["first_wrong"]:
-        given, expected = (value or "absent" for value in (wrong["given"], wrong["expected"]))
         clauses = f" ({', '.join(wrong['clauses'])})" if wrong["clauses"] else ""
-        parts.append(f"{wrong['field']} is {given}, and should be {expected}{clauses}")
+        parts.append(describe_wrong(wrong) + clauses)
     if grade["mistakes"]:
         parts.append(f"explained by {' or '.join(grade['mistakes'])}")
     return "; ".join(filter(None, parts))

@@ -9,7 +9,7 @@ from gen_tasks.cli.console import print_json_text, say
 from gen_tasks.core.chat import MODES
 from gen_tasks.core.errors import GenTasksError, UsageError
 from gen_tasks.core.jsontext import to_text
-from gen_tasks.results.files import INFO, open_bundle, read_header, read_info
+from gen_tasks.results.files import is_run, open_bundle, read_header, read_info
 from gen_tasks.results.info import RunInfo
 from gen_tasks.results.rollouts import Rollout, is_unjudged
 from gen_tasks.results.run import Run
@@ -65,7 +65,7 @@ def command(
             f"{replies} is a folder. To grade a saved run afresh, give it alone: grade RUN. "
             "For an outside team's run, add --submission"
         )
-    if replies is None and source.exists() and not (source / INFO).exists():
+    if replies is None and source.exists() and not is_run(source):
         raise UsageError(f"{source} is not a run folder. Give a run, or a bundle and a file of replies")
     info, bundle = _origin(source, replies)
     bundle.verify()

@@ -5,7 +5,7 @@ import click
 from gen_tasks.cli import options
 from gen_tasks.cli.console import echo, progress, say
 from gen_tasks.core.errors import many
-from gen_tasks.results.files import INFO
+from gen_tasks.results.files import INFO, is_run
 from gen_tasks.results.run import Run
 
 _INSPECT_LOGS = (".eval", ".json")
@@ -31,7 +31,7 @@ def command(runs: tuple[Path, ...], out: Path, show_tasks: bool | None) -> None:
     from gen_tasks.report.tasks import page_count
 
     # `report runs/* --out runs/site` finds its own output the second time.
-    given = [path for path in runs if path.resolve() != out.resolve() or (path / INFO).exists()]
+    given = [path for path in runs if path.resolve() != out.resolve() or is_run(path)]
     run_set = RunSet(map(run_source, given or runs))
     with_tasks = shows_tasks(run_set, show_tasks)
     with progress("Writing pages", page_count(run_set) if with_tasks else 0) as advance:

@@ -18,7 +18,7 @@ from gen_tasks.core.records import Json
 from gen_tasks.gym.agents import Agent, RunStopped, traits_of
 from gen_tasks.results.files import open_bundle_or_blind
 from gen_tasks.results.info import RunInfo
-from gen_tasks.results.rollouts import UNGRADED, Rollout, cost_of, key_of
+from gen_tasks.results.rollouts import UNGRADED, Rollout, cost_of, format_dollars, key_of
 from gen_tasks.results.run import Run
 from gen_tasks.results.spending import Spending
 from gen_tasks.results.stats.summary import summarize
@@ -123,7 +123,7 @@ def command(
             if score.saved or spent or (out / TURNS).exists():
                 saved = f"{score.saved:,} of {total:,} rollouts are saved in {out}"
                 turns = ", with the turns of unfinished ones" if (out / TURNS).exists() else ""
-                cost = f" {_dollars(spent)} is spent in all." if spent else ""
+                cost = f" {format_dollars(spent)} is spent in all." if spent else ""
                 say(f"{saved}{turns}.{cost} Repeat the command to resume")
             if isinstance(stop, SystemExit):  # Its status may be 0, which would pass for a finished run.
                 raise GenTasksError(f"the agent ended the run with sys.exit({stop.code!r})") from None
@@ -169,7 +169,7 @@ def _print_estimate(
     rows = []
     for name, one in (cases if plan.mode == "tools" else {"none": estimate.single_calls}).items():
         counts = (f"{count:,}" for count in (one.requests, one.input_tokens, one.output_tokens))
-        rows.append([name, *counts, _dollars(Decimal(one.cost)) if one.cost else "unknown"])
+        rows.append([name, *counts, format_dollars(Decimal(one.cost)) if one.cost else "unknown"])
     print_table(["Tool calls", "Requests", "Tokens in", "Tokens out", "Cost"], rows)
     echo("\nThese are estimates. They leave out reasoning, retries, caching and any judge.")
     if not estimate.from_oracle:
@@ -207,13 +207,9 @@ def _say_what_is_spent(run: Run, spent: Decimal, cap: Decimal | None) -> None:
     work_left = run.missing or any(rollout["status"] == "error" for rollout in run.rollouts)
     if work_left and cap is not None and spent >= cap:
         remedy = "Repeat the command with a higher limit to go on"
-        say(f"Stopped at --max-cost {cap}, with {_dollars(spent)} spent in all. {remedy}.")
+        say(f"Stopped at --max-cost {cap}, with {format_dollars(spent)} spent in all. {remedy}.")
     elif spent > sum(map(cost_of, run.rollouts)):
-        say(f"{_dollars(spent)} is spent in all, with any judge and any attempts that were given up.")
-
-
-def _dollars(amount: Decimal) -> str:
-    return f"${amount:,.2f}" if amount >= 1 or amount == round(amount, 2) else f"${amount:.4f}"
+        say(f"{format_dollars(spent)} is spent in all, with any judge and any attempts that were given up.")
 
 
 class _RunningScore:
@@ -230,6 +226,6 @@ class _RunningScore:
         notes = (
             self._graded and f"score {self._total / self._graded:.3f}",
             self._errors and many(self._errors, "error"),
-            self._cost and f"${self._cost:.4f}",
+            self._cost and format_dollars(self._cost),
         )
         self._advance(note=", ".join(note for note in notes if isinstance(note, str)))

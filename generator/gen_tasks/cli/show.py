@@ -12,9 +12,10 @@ from gen_tasks.cli.console import echo, print_json, print_table
 from gen_tasks.core.errors import CaseError, GenTasksError
 from gen_tasks.core.records import Json
 from gen_tasks.report.transcript import turns_of
-from gen_tasks.results.files import INFO, read_header, read_rollouts
+from gen_tasks.results.files import is_run, read_header, read_rollouts
 from gen_tasks.results.rollouts import Rollout
 from gen_tasks.task_types import task_type_of
+from gen_tasks.task_types.grades import describe_wrong
 
 _ROLLOUT_FIELDS = ("cause", "first_wrong", "mistakes", "seconds", "input_tokens", "output_tokens", "cost")
 
@@ -28,11 +29,11 @@ def command(bundle: Path, task: str, as_json: bool) -> None:
 
     TASK is an id, or a number from 1.
     """
-    is_run = (bundle / INFO).is_file()
-    opened = read_header(bundle)[1] if is_run else Bundle(bundle)
+    of_a_run = is_run(bundle)
+    opened = read_header(bundle)[1] if of_a_run else Bundle(bundle)
     index, item = opened.find(task)
     shown, answer = item
-    rollouts = _rollouts_of(bundle, shown["id"]) if is_run else []
+    rollouts = _rollouts_of(bundle, shown["id"]) if of_a_run else []
     task_type = task_type_of(opened.rulebook, opened.task_type)
     try:
         steps = task_type.solution(item)
@@ -41,7 +42,7 @@ def command(bundle: Path, task: str, as_json: bool) -> None:
     if as_json:
         solution = [step._asdict() for step in steps]
         found = {"number": index + 1, "task": shown, "answer": answer, "solution": solution}
-        print_json(found | {"rollouts": rollouts} if is_run else found)
+        print_json(found | {"rollouts": rollouts} if of_a_run else found)
         return
     echo(f"Task {index + 1} ({answer['title']})", bold=True)
     labels = dict(answer, id=shown["id"])
@@ -64,7 +65,7 @@ def command(bundle: Path, task: str, as_json: bool) -> None:
     _print_fields(values | {key: value for key, value in expected.items() if key == "clauses"})
     for rollout in rollouts:
         _print_rollout(rollout)
-    if is_run and not rollouts:
+    if of_a_run and not rollouts:
         _heading("This run has no rollout of the task.")
 
 
@@ -79,8 +80,7 @@ def _print_rollout(rollout: Rollout) -> None:
     _heading(f"Rollout {rollout['rollout']}: {rollout['status']}{score}")
     record = dict(rollout)
     if wrong := rollout["first_wrong"]:
-        given, expected = (value or "absent" for value in (wrong["given"], wrong["expected"]))
-        record["first_wrong"] = f"{wrong['field']} is {given}, and should be {expected}"
+        record["first_wrong"] = describe_wrong(wrong)
     if rollout["status"] == "flawed":
         lost = [name for name, part in rollout["components"].items() if part["score"] < 1]
         needless = (

@@ -20,7 +20,8 @@ from gen_tasks.core.records import Json
 from gen_tasks.exports import rows, sft, verl
 from gen_tasks.exports.blind import export_blind
 from gen_tasks.exports.card import card, has_private_recipe
-from gen_tasks.exports.runs import PassingRollouts, is_run
+from gen_tasks.exports.runs import PassingRollouts
+from gen_tasks.results.files import is_run
 from gen_tasks.results.run import Run
 from gen_tasks.task_types import task_type_of
 

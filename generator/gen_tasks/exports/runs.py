@@ -1,12 +1,10 @@
 """A run's passing rollouts, as rows for supervised fine-tuning."""
 
 import hashlib
-import os
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
-from pathlib import Path
 
 import orjson
 
@@ -16,10 +14,10 @@ from gen_tasks.core.chat import Message, ToolCall, system_text
 from gen_tasks.core.errors import GenTasksError, UsageError
 from gen_tasks.core.records import Json
 from gen_tasks.exports.sft import RowStyle, row_of
-from gen_tasks.gym.episode import Episode
+from gen_tasks.gym.episode import Episode, numbered_call
 from gen_tasks.gym.messages import reasoning_of
 from gen_tasks.gym.reasoning import split_reasoning
-from gen_tasks.results.files import INFO, not_graded
+from gen_tasks.results.files import not_graded
 from gen_tasks.results.rollouts import Rollout, key_of
 from gen_tasks.results.run import Run, with_transcripts
 
@@ -30,10 +28,6 @@ LEFT_OUT = {
     "does_not_replay": "the task's tools do not give their transcripts",
     "repeated": "they repeat an earlier rollout of their task",
 }
-
-
-def is_run(folder: Path) -> bool:
-    return os.path.isfile(folder / INFO)  # noqa: PTH113 (pathlib raises on a path that may not be read)
 
 
 def passed(run: Run) -> list[Rollout]:
@@ -146,4 +140,4 @@ def _call(call: ToolCall, number: int) -> ToolCall:
         arguments = None
     if not isinstance(arguments, dict):
         raise _Unfit("broken_call")
-    return {"id": f"call{number:05d}", "type": "function", "function": {"name": name, "arguments": text}}
+    return numbered_call(number, name, text)

@@ -109,8 +109,7 @@ class Episode:
         """Make parallel calls. They count toward the limit on calls; only `step` counts turns."""
         self._require_open()
         requests = [
-            # Nine letters or digits: the one form of id that every chat template accepts.
-            _tool_call(f"call{number:05d}", name, arguments)
+            numbered_call(number, name, arguments)
             for number, (name, arguments) in enumerate(calls, self.tool_calls + 1)
         ]
         if not requests:
@@ -188,9 +187,10 @@ def _checked(message: Any) -> Message:
     return cast(Message, {"role": "assistant", **message})
 
 
-def _tool_call(id_: str, name: str, arguments: object) -> ToolCall:
+def numbered_call(number: int, name: str, arguments: object) -> ToolCall:
     text = arguments if isinstance(arguments, str) else to_text({} if arguments is None else arguments)
-    return {"id": id_, "type": "function", "function": {"name": name, "arguments": text}}
+    # Nine letters or digits: the one form of id that every chat template accepts.
+    return {"id": f"call{number:05d}", "type": "function", "function": {"name": name, "arguments": text}}
 
 
 def shared_tools(rulebook: AnyRulebook, task_type: str = "solve") -> list[ToolSpec]:

@@ -1,5 +1,6 @@
 """The files of a run folder: run.json, rollouts.jsonl, and a copy of the bundle."""
 
+import os
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -34,6 +35,10 @@ _ONLY_IF_SET = ("unfinished", "task_numbers")
 class ByteRange(NamedTuple):
     offset: int
     length: int
+
+
+def is_run(folder: Path) -> bool:
+    return os.path.isfile(folder / INFO)  # noqa: PTH113 (pathlib raises on a path that may not be read)
 
 
 def read_info(folder: Path) -> tuple[RunInfo, str]:
@@ -86,7 +91,7 @@ def open_bundle_or_blind(path: Path) -> TaskFolder:
 
 
 def _refuse_run(path: Path) -> None:
-    if (path / INFO).is_file():
+    if is_run(path):
         raise GenTasksError(f"{path} is a run, not a bundle. Its bundle is {path / BUNDLE}")
 
 
@@ -94,7 +99,7 @@ def _why_not_a_run(folder: Path) -> str:
     if not folder.exists():
         return "it does not exist"
     if folder.is_file():
-        if folder.with_name(INFO).is_file():
+        if is_run(folder.parent):
             return f"it is a file. Give its folder, {folder.parent}"
         return "it is a file. To make a run of replies, use `gen-tasks grade BUNDLE REPLIES --out RUN`"
     if (folder / MANIFEST).is_file():

@@ -17,7 +17,7 @@ from gen_tasks.core.errors import UsageError
 from gen_tasks.core.jsontext import to_text
 from gen_tasks.gym.agents import Agent, run_episode, scripted_agent
 from gen_tasks.gym.episode import Episode, EpisodeOver, Usage
-from gen_tasks.results.files import INFO, read_rollouts
+from gen_tasks.results.files import is_run, read_rollouts
 from gen_tasks.results.info import RunInfo
 from gen_tasks.results.rollouts import key_of
 from gen_tasks.runner.chat.agent import Prices, exact_prices
@@ -93,7 +93,7 @@ def count_tokens(text: str) -> int:
 
 def _rollouts_left(bundle: Tasks, plan: RunInfo, out: Path | str | None) -> Counter[int]:
     """By task number."""
-    saved = read_rollouts(Path(out), bundle) if out and Path(out, INFO).is_file() else ()
+    saved = read_rollouts(Path(out), bundle) if out and is_run(Path(out)) else ()
     done = {key_of(rollout) for rollout, _ in saved if rollout["status"] != "error" or rollout["reply"]}
     planned = Counter(dict.fromkeys(plan.planned_tasks, plan.rollouts or 0))
     return planned - Counter(key[0] for key in done if plan.plans(*key))

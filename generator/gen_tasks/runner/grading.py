@@ -14,7 +14,7 @@ from gen_tasks.core.files import file_errors
 from gen_tasks.core.records import Json
 from gen_tasks.core.threads import in_order
 from gen_tasks.gym.agents import traits_of
-from gen_tasks.results.files import INFO, read_info, write_header
+from gen_tasks.results.files import is_run, read_info, write_header
 from gen_tasks.results.info import RunInfo
 from gen_tasks.results.memory import without_transcript
 from gen_tasks.results.rollouts import Rollout, is_unjudged, key_of, regrade
@@ -70,7 +70,7 @@ def grade_all(
         else (len(source.rollouts), _digest(source))
     )
     unfinished = replace(info, unfinished={"sha256": digest, "rollouts": count})
-    resume = (out / INFO).exists() and read_info(out)[0].unfinished == unfinished.unfinished
+    resume = is_run(out) and read_info(out)[0].unfinished == unfinished.unfinished
     with RunWriter(out, bundle, unfinished, resume=resume) as writer:
         if done := sum(not is_unjudged(rollout) for rollout in writer.rollouts.values()):
             _log.info(f"Resuming {out}: {done:,} of {count:,} rollouts are already graded")

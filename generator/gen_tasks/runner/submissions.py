@@ -13,7 +13,7 @@ from gen_tasks.bundle.reader import Bundle, is_blind
 from gen_tasks.bundle.tasks import Tasks
 from gen_tasks.core.errors import GenTasksError, UsageError, clip, many
 from gen_tasks.core.records import Json
-from gen_tasks.results.files import BUNDLE, INFO, ROLLOUTS, read_info, read_rollouts
+from gen_tasks.results.files import BUNDLE, ROLLOUTS, is_run, read_info, read_rollouts
 from gen_tasks.results.rollouts import key_of
 from gen_tasks.runner.replies import Replies, Ungraded
 
@@ -82,7 +82,7 @@ def run_folder_of(replies: Path) -> Path | None:
     """The folder, if the path is a folder or the rollouts file of a run."""
     if replies.is_dir():
         return replies
-    return replies.parent if replies.name == ROLLOUTS and replies.with_name(INFO).exists() else None
+    return replies.parent if replies.name == ROLLOUTS and is_run(replies.parent) else None
 
 
 def _require_same_tasks(run: Path, bundle: Bundle) -> None:

@@ -77,6 +77,10 @@ def new_grade(status: str, score: float | None, components: dict[str, Component]
     }
 
 
+def describe_wrong(wrong: WrongField) -> str:
+    return f"{wrong['field']} is {wrong['given'] or 'absent'}, and should be {wrong['expected'] or 'absent'}"
+
+
 def component(score: float, clauses: list[str]) -> Component:
     return {"score": float(score), "clauses": [*clauses]}
 
