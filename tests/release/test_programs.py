@@ -10,7 +10,7 @@ import pytest
 from tests.release import surface
 
 RELEASE = Path(__file__).with_name("v1")
-RELEASED = json.loads((RELEASE / "surface.json").read_bytes())
+SURFACES = [json.loads(path.read_bytes()) for path in sorted(RELEASE.parent.glob("v*/surface.json"))]
 
 
 def test_a_users_program_prints_what_it_printed(tmp_path):
@@ -19,17 +19,20 @@ def test_a_users_program_prints_what_it_printed(tmp_path):
     assert json.loads(done.stdout) == json.loads((RELEASE / "program-output.json").read_bytes())
 
 
-@pytest.mark.parametrize("name", RELEASED["callables"])
-def test_parameters_are_only_added_last_and_with_a_default(name):
-    released, current = RELEASED["callables"][name], surface.callables()[name]
+@pytest.mark.parametrize(
+    ("name", "released"), [pair for one in SURFACES for pair in one["callables"].items()]
+)
+def test_parameters_are_only_added_last_and_with_a_default(name, released):
+    current = surface.callables()[name]
     positional = [parameter for parameter in released if "POSITIONAL" in parameter]
     assert current[: len(positional)] == positional
     assert set(released) <= set(current)
     assert [new for new in current if new not in released and new.endswith(" required")] == []
 
 
-def test_no_command_or_flag_is_gone():
+@pytest.mark.parametrize("released", [one["commands"] for one in SURFACES])
+def test_no_command_or_flag_is_gone(released):
     current = surface.commands()
-    assert {name: set(flags) - set(current[name]) for name, flags in RELEASED["commands"].items()} == {
-        name: set() for name in RELEASED["commands"]
+    assert {name: set(flags) - set(current[name]) for name, flags in released.items()} == {
+        name: set() for name in released
     }

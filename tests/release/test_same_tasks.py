@@ -7,16 +7,18 @@ import pytest
 from gen_tasks import Suite, regenerate, validate
 from tests.support.reading import rows_of
 
-RELEASE = Path(__file__).with_name("v1")
+RELEASES = Path(__file__).parent
 SECRET = "a secret that only this test uses"
 
 
 def pinned_suites():
-    for line in rows_of(RELEASE / "suites.jsonl"):
+    for line in (line for path in sorted(RELEASES.glob("v*/suites.jsonl")) for line in rows_of(path)):
         options = line["options"]
         # Annual tasks are slow to make, so the quick tests take one suite of each level up to 6.
+        # They also leave out the suites for which `hourly` must be derived.
         sample = (options.get("split"), options.get("style")) == ("dev", "office")
         slow = options.get("rulebook") == "annual" and (not sample or max(options.get("levels", [0])) > 6)
+        slow |= options.get("rulebook") == "hourly" and options.get("task_type") != "reconcile"
         name = "-".join(map(str, options.values()))
         yield pytest.param(options, line["files"], id=name, marks=[pytest.mark.slow] if slow else [])
 
@@ -28,7 +30,7 @@ def test_released_options_give_the_same_files(options, hashes, tmp_path):
 
 
 def pinned_manifests():
-    for path in sorted(RELEASE.glob("manifests/*.json")):
+    for path in sorted(RELEASES.glob("v*/manifests/*.json")):
         yield pytest.param(path, id=path.stem, marks=[pytest.mark.slow] if "annual" in path.stem else [])
 
 

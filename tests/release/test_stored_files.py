@@ -15,6 +15,10 @@ from gen_tasks.adapters.verl import PayrollTool
 from tests.support.reading import contents, rows_of
 
 RELEASE = Path(__file__).with_name("v1")
+SECOND_RELEASE = RELEASE.with_name("v2")
+STREAMS = [
+    one for path in sorted(RELEASE.parent.glob("v*/streams.json")) for one in json.loads(path.read_bytes())
+]
 
 
 @pytest.fixture(autouse=True)
@@ -48,11 +52,22 @@ def test_a_run_resumes_and_reports(cli, generate_again):
     assert "wrong-row" in Path("site/failures.html").read_text(encoding="utf-8")
 
 
+def test_a_run_of_a_blind_export_resumes_and_is_graded(cli):
+    shutil.copytree(SECOND_RELEASE, "v2")
+    assert validate("v2/bundles/file") == []
+    answers = {task["id"]: answer["expected"] for task, answer in Bundle("v2/bundles/file")}
+    name = "always-not-approved"
+    run_agent("v2/blind-run/bundle", lambda episode: answers[episode.id], out="v2/blind-run", name=name)
+    assert cli("grade", "v2/bundles/file", "v2/blind-run", "--submission", "--out", "graded").exit_code == 0
+    statuses = [rollout["status"] for rollout in Run.open("graded").rollouts]
+    assert statuses == ["wrong_decision", "wrong_decision", "passed", "passed"]
+
+
 def test_a_run_gets_the_grades_that_it_got():
     assert Run.open("run").regraded().rollouts == rows_of(Path("run/rollouts.jsonl"))
 
 
-@pytest.mark.parametrize("saved", json.loads((RELEASE / "streams.json").read_bytes()))
+@pytest.mark.parametrize("saved", STREAMS)
 def test_streams_resume(saved):
     stream = TaskStream.resume(saved["state"])
     hashes = [hashlib.sha256(json.dumps(next(stream)).encode()).hexdigest() for _ in saved["next"]]

@@ -156,6 +156,17 @@ def test_no_agent_reads_the_key():
     assert scores == [-0.5, -0.5]
 
 
+def test_only_a_type_with_named_mistakes_counts_the_replies_that_fit_none():
+    def wrong_net_pay(episode):
+        return expected | {"net_pay": "0.01"}
+
+    suite = Suite(7, 1, scenarios=["cap-edge"])
+    expected = suite[0].answer["expected"]
+    assert gen_tasks.summarize(run_agent(suite, wrong_net_pay)).unexplained == 1
+    summary = gen_tasks.summarize(run_agent(hourly(2, 1), "no-exceptions"))
+    assert (summary.statuses, summary.unexplained) == ({"wrong_value": 2}, 0)
+
+
 def test_the_default_levels_are_one_to_eight():
     assert sorted(answer["scenario"] for _, answer in hourly(8)) == [f"level-{n}" for n in range(1, 9)]
 
