@@ -119,7 +119,7 @@ def main(tasks: int = 100) -> None:
         for name, results in found.items():
             table[name][column] = fmean(reward for reward, _ in results)
         if leads := cent_out_leads(found):
-            table["least lead of a cent out over zeros"][column] = min(leads)
+            table['smallest gap on one task between "a cent out" and "all zeros"'][column] = min(leads)
         wrong = (reward for results in found.values() for reward, status in results if "wrong" in status)
         table["highest reward of a wrong reply"][column] = max(wrong)
     print(f"| Reply | {' | '.join(SUITES)} |\n| --- |{' ---: |' * len(SUITES)}")

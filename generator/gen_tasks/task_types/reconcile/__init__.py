@@ -76,7 +76,7 @@ class Reconcile(TaskType):
         if name == "oracle":
             raise UsageError(
                 "reconcile tasks have no oracle, since only their key holds the exceptions. "
-                "The search agent solves the low levels"
+                "Use --agent search, which solves the low levels"
             )
         if one_of("agent", name, AGENTS) == "search":
             return self._search

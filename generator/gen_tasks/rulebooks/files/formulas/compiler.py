@@ -78,5 +78,5 @@ def _measured(term: Term) -> Term:
 def _advice_on_name(name: str, scope: Scope) -> str:
     for owner, term in scope.items():
         if name in term.type.fields:
-            return f"A field goes with its document: {owner}.{name}."
+            return f"For the field of that name, write {owner}.{name}."
     return f'''If it is text, write "{name}", or \'"{name}"\' at the start of a formula.'''
