@@ -5,6 +5,7 @@ from collections import Counter
 from datetime import date
 from decimal import ROUND_DOWN, ROUND_HALF_EVEN, ROUND_HALF_UP, Decimal
 from pathlib import Path
+from statistics import fmean
 
 import pytest
 
@@ -174,6 +175,15 @@ def test_a_slip_that_shows_only_at_the_end_of_two_ranges_is_found():
     unexposed = [edit["name"] for edit in check(OTHERS / "leave.yaml")["unexposed"]]
     # No absence or request starts as early as New Year's Day.
     assert [name for name in unexposed if name.startswith("holidays:")] == ["holidays:omits-2026-01-01"]
+
+
+@pytest.mark.slow
+def test_a_document_that_no_blocker_reads_does_not_hint_at_the_decision():
+    """A guarantor has nothing to do with the missing income, which is the only blocker."""
+    has_guarantor = {"calculate": [], "clarify": []}
+    for task, answer in Suite(7, 2000, rulebook=OTHERS / "loan.yaml"):
+        has_guarantor[answer["expected"]["decision"]].append(task["documents"][-1]["kind"] == "guarantor")
+    assert abs(fmean(has_guarantor["calculate"]) - fmean(has_guarantor["clarify"])) < 0.1
 
 
 GIVEAWAY = """\

@@ -19,6 +19,7 @@ from gen_tasks.rulebooks.files.sampling.sampler import Sampler
 _BLOCKED = Fraction(22, 100), Fraction(15, 100)  # the share that is wanted, and the least that will do
 _MAX_CONSTANT, _MAX_TELLING = Fraction(24, 100), Fraction(5, 100)
 _MAX_KINDS = 4
+_SAMPLES_A_COPY, _MAX_OPERATIONS = 8, 500_000  # the second is for one goal's samples
 _PARTS = 2520  # of a task, so that one sample of up to ten is a whole number
 
 Present = tuple[bool, ...]  # for each kind of document that may be absent
@@ -65,6 +66,7 @@ class Balance:
     def __init__(self, search: Search, mix: Mix) -> None:
         self._search, self._mix, self._policy = search, mix, mix.policy
         self._outcome = search.space.oracle.outcome
+        self._optional = [name for name, kind in self._policy.kinds.items() if not kind.counts[0]]
         self._samples = {id(found): self._sampled(found) for found in mix}
         self.cases = [case for samples in self._samples.values() for cases in samples for case in cases]
         self._occurrences = Counter(map(self._outcome, self.cases))
@@ -80,14 +82,16 @@ class Balance:
 
     def _sampled(self, found: Found) -> list[tuple[Case, ...]]:
         samples: list[tuple[Case, ...]] = []
-        if "twin" in found.goal:
-            sampler, draws = (
-                Sampler(self._search.space, found.goal, None),
-                Draws(b"balance", found.goal["start"]),
-            )
-            for _ in range(len(found.drafts) * 3 // 2):
-                with suppress(Redraw):
-                    samples.append(sampler(draws))
+        sampler, draws = Sampler(self._search.space, found.goal, None), Draws(b"balance", found.goal["start"])
+        least = len(found.drafts) * 3 // 2 if "twin" in found.goal else 0
+        # A chance lean in a few samples would be multiplied by the goal's copies, and then "corrected".
+        copies = found.goal.get("copies", 1)
+        most = _SAMPLES_A_COPY * copies if self._optional and copies > 2 else 0
+        for turn in range(max(least, most)):
+            if turn >= least and sampler.operations > _MAX_OPERATIONS:
+                break
+            with suppress(Redraw):
+                samples.append(sampler(draws))
         return samples or [(draft.case(),) for draft in found.drafts]
 
     def _telling_kinds(self) -> list[str]:
@@ -102,8 +106,7 @@ class Balance:
             ]
             return abs(shares[0] - shares[1])
 
-        optional = [name for name, kind in self._policy.kinds.items() if not kind.counts[0]]
-        return sorted(optional, key=difference, reverse=True)[:_MAX_KINDS]
+        return sorted(self._optional, key=difference, reverse=True)[:_MAX_KINDS]
 
     def _count(self, found: Found, tally: _Tally, copies: int = 1) -> _Tally:
         samples = self._samples[id(found)]
