@@ -1,5 +1,6 @@
 """The whole life of a benchmark, by the commands of docs/publish.md."""
 
+import re
 import shlex
 import shutil
 from string import Template
@@ -7,9 +8,9 @@ from string import Template
 import pytest
 import yaml
 
-from gen_tasks import Bundle, Run, Suite, compare, init
+from gen_tasks import Bundle, Run, Suite, compare, grade_replies, init
 from tests.support.chat_server import ChatServer, failure, solver
-from tests.support.manual import follow, section
+from tests.support.manual import DOCS, follow, section
 
 pytestmark = pytest.mark.slow
 
@@ -46,6 +47,15 @@ def test_publish_run_elsewhere_grade_revise_and_compare(tmp_path):
     assert f"{len(kept)} shared tasks" in (owner / "leaderboard-v2/index.html").read_text("utf-8")
     old_rate = compare(owner / "graded/careful", owner / "graded/oracle-v2")["pass_rate"]["old"]
     assert old_rate == round(len(careful.intersection(kept)) / len(kept), 6)
+
+
+def test_a_team_without_gen_tasks_can_send_the_line_that_the_guide_shows(tmp_path):
+    [line] = re.findall(r'\{"id": "TASK_ID".*', (DOCS / "publish.md").read_text("utf-8"))
+    suite = Suite(7, 2, rulebook=init(tmp_path / "claims.yaml"), scenarios=["E6-NOT_APPROVED"])
+    [trap] = [task["id"] for task, answer in suite if "reason_code" in answer["expected"]]
+    (tmp_path / "sent.jsonl").write_text(line.replace("TASK_ID", trap), "utf-8")
+    grades = grade_replies(suite.write(tmp_path / "suite"), tmp_path / "sent.jsonl", submission=True)
+    assert [one["id"] for one in grades if one["status"] == "passed"] == [trap]
 
 
 def test_the_ci_job_fails_a_worse_or_broken_model_only(cli, tmp_path, monkeypatch):
