@@ -123,7 +123,7 @@ def main(tasks: int = 100) -> None:
         wrong = (reward for results in found.values() for reward, status in results if "wrong" in status)
         table["highest reward of a wrong reply"][column] = max(wrong)
     print(f"| Reply | {' | '.join(SUITES)} |\n| --- |{' ---: |' * len(SUITES)}")
-    for name in sorted(table, key=lambda name: (name.startswith(("least", "highest")), name[0] == "`")):
+    for name in sorted(table, key=lambda name: (name.startswith(("smallest", "highest")), name[0] == "`")):
         cells = (f"{table[name][column]:.2f}" if column in table[name] else "" for column in SUITES)
         print(f"| {name} | {' | '.join(cells)} |")
 
