@@ -20,7 +20,7 @@ _BLOCKED = Fraction(22, 100), Fraction(15, 100)  # the share that is wanted, and
 _MAX_CONSTANT, _MAX_TELLING = Fraction(24, 100), Fraction(5, 100)
 _MAX_KINDS = 4
 _SAMPLES_A_COPY, _MAX_OPERATIONS = 8, 500_000  # the second is for one goal's samples
-_PARTS = 2520  # of a task, so that one sample of up to ten is a whole number
+_PARTS = 2520  # of a task, so that one of up to ten samples is a whole number. Smaller parts round down.
 
 Present = tuple[bool, ...]  # for each kind of document that may be absent
 
