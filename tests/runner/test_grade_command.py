@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 import threading
+from pathlib import Path
 
 import pytest
 
@@ -268,3 +269,18 @@ def test_batch_results_are_read(cli, bundle, write, payslips, out):
     assert printed(cli("grade", bundle.path, out / "rollouts.jsonl", "--json"), "score") == [
         r["score"] for r in rollouts
     ]
+
+
+def test_a_run_that_may_not_be_read_is_not_taken_for_something_else(cli, bundle, out, monkeypatch):
+    run_agent(bundle, "oracle", RunOptions(tasks=1), out=out)
+    is_file = Path.is_file
+
+    def forbidding(path):  # File modes would not stop root.
+        if path.parent == out:
+            raise PermissionError(13, "Permission denied")
+        return is_file(path)
+
+    monkeypatch.setattr(Path, "is_file", forbidding)
+    for arguments in (("grade", out), ("run", bundle.path, "--dry-run", "--out", out)):
+        result = cli(*arguments)
+        assert result.exit_code == 1 and f"cannot read {out}: Permission denied" in result.stderr

@@ -1,6 +1,5 @@
 """The files of a run folder: run.json, rollouts.jsonl, and a copy of the bundle."""
 
-import os
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -38,7 +37,8 @@ class ByteRange(NamedTuple):
 
 
 def is_run(folder: Path) -> bool:
-    return os.path.isfile(folder / INFO)  # noqa: PTH113 (pathlib raises on a path that may not be read)
+    with file_errors("read", folder):
+        return (folder / INFO).is_file()
 
 
 def read_info(folder: Path) -> tuple[RunInfo, str]:
